@@ -3,6 +3,7 @@ project(synthwatch VERSION 0.1.0 LANGUAGES CXX)
 
 option(SYNTHWATCH_TESTS "Build the tests" OFF)
 option(SYNTHWATCH_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+option(SYNTHWATCH_UNITY "Compile each folder as one unit, which is quicker from scratch" ON)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)

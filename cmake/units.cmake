@@ -1,6 +1,7 @@
-# Sets `result` to one generated source for each folder under `root`, which includes the folder's .cpp files.
-# Parsing library headers once a folder keeps the build and clang-tidy short. The price: names in unnamed
-# namespaces must differ within a folder. Paths are relative, so that ccache serves every checkout.
+# Sets `result` to the sources under `root`. With SYNTHWATCH_UNITY they are one generated source for each folder,
+# which includes the folder's .cpp files. Parsing library headers once a folder keeps the build and clang-tidy short.
+# The price: names in unnamed namespaces must differ within a folder. Paths are relative, so that ccache serves
+# every checkout.
 function(folder_units result root)
   cmake_parse_arguments(PARSE_ARGV 2 arg "" "INCLUDE;EXCLUDE" "")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/${root} ${root}/*.cpp)
@@ -9,6 +10,11 @@ function(folder_units result root)
   endif()
   if(arg_EXCLUDE)
     list(FILTER sources EXCLUDE REGEX ${arg_EXCLUDE})
+  endif()
+  if(NOT SYNTHWATCH_UNITY)
+    list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/${root}/)
+    set(${result} ${sources} PARENT_SCOPE)
+    return()
   endif()
   set(names "")
   foreach(source IN LISTS sources)

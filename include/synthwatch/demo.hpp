@@ -7,7 +7,7 @@
 
 namespace synthwatch {
 
-/// Independent patients of an invented blood-pressure trial: numbers, codes, categories and gaps.
+/// Independent patients of an invented blood-pressure trial: numbers, codes, categories and missing values.
 Table simulate_trial(std::size_t patients, std::uint64_t seed);
 
 struct DemoTables {

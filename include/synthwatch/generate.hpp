@@ -60,8 +60,8 @@ struct GenerateOptions {
 };
 
 struct Generated {
-  /// In random order, with the real table's header, types, gaps and precision. Identifiers are renumbered and
-  /// free text is left empty.
+  /// In random order, with the real table's header, types, missing values and precision. Identifiers are
+  /// renumbered and free text is left empty.
   Table table;
   /// The seed of each row, in the columns `synthetic_row` and `train_row`, counted from 1.
   Table links;

@@ -13,7 +13,7 @@ namespace synthwatch {
 /// The counts are over all the tables that have the column, and 0 for an ignored one.
 struct InspectedColumn {
   ColumnRecord record;
-  std::size_t gaps = 0;
+  std::size_t missing_cells = 0;
   std::size_t distinct = 0;
   /// "dmy" or "mdy", if the user said how to read the column's dates.
   std::string date_order;

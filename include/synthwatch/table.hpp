@@ -20,10 +20,10 @@ enum class Notation {
 };
 
 /// A column as it was read, before it is typed together with its namesakes in other tables. A cell is a
-/// number, a word (any other text, such as a label, a written date or `007`), or else a gap.
+/// number, a word (any other text, such as a label, a written date or `007`), or else a missing value.
 struct Column {
   std::string name;
-  /// One for each row. NaN where the cell is a word or a gap.
+  /// One for each row. NaN where the cell is a word or a missing value.
   std::vector<double> numbers;
   /// For each row, an index into `words` or -1. Empty if there are no words.
   std::vector<std::int32_t> codes;
@@ -33,25 +33,25 @@ struct Column {
   std::vector<std::uint8_t> places;
   /// What the numbers mean, where a statistics package says so. Other tables may hold either.
   std::vector<std::pair<double, std::string>> value_labels;
-  /// How a gap is written.
-  std::string gap_text;
+  /// How a missing value is written.
+  std::string missing_text;
 
   /// The index of the row's word, or -1.
   [[nodiscard]] std::int32_t code(std::size_t row) const { return codes.empty() ? -1 : codes[row]; }
 };
 
-/// NaN is a gap.
+/// NaN is missing.
 Column number_column(std::string name, std::vector<double> values, Notation notation = Notation::plain);
-/// Cells are read as a CSV file's are, so "12" is a number and "" a gap.
+/// Cells are read as a CSV file's are, so "12" is a number and "" a missing value.
 Column text_column(std::string name, std::span<const std::string> cells);
 Column text_column(std::string name, std::span<const std::string_view> cells);
-/// The same for cells given as indices into `labels`. A negative index is a gap.
+/// The same for cells given as indices into `labels`. A negative index is missing.
 Column label_column(std::string name, std::span<const std::int32_t> codes,
                     std::span<const std::string> labels);
-/// 0 is "False", a positive value "True" and a negative one a gap.
+/// 0 is "False", a positive value "True" and a negative one a missing value.
 Column boolean_column(std::string name, std::span<const std::int8_t> values);
 
-/// The cell as text, with dates in ISO 8601. A gap is "".
+/// The cell as text, with dates in ISO 8601. A missing value is "".
 std::string cell_text(const Column& column, std::size_t row);
 
 struct Table {

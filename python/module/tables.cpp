@@ -21,15 +21,15 @@ double as_printed(float single) {
   return value;
 }
 
-/// Whether a cell is neither a number nor a gap. A word such as NA is a gap among numbers only.
+/// Whether a cell is neither a number nor a missing value. A word such as NA is missing among numbers only.
 bool holds_text(const Column& column) {
-  const auto is_marker = [](const std::string& word) { return gap_marker(fold(word)) != Marker::none; };
+  const auto is_marker = [](const std::string& word) { return missing_marker(fold(word)) != Marker::none; };
   const auto is_nan = [](double number) { return std::isnan(number); };
   return !column.words.empty() &&
          (!std::ranges::all_of(column.words, is_marker) || std::ranges::all_of(column.numbers, is_nan));
 }
 
-/// Each cell's text as an index into the labels, or -1 for a gap.
+/// Each cell's text as an index into the labels, or -1 for a missing value.
 std::pair<ArrayOut<std::int32_t>, std::vector<std::string>> labels_of(const Column& column) {
   std::vector<std::string> labels = column.words;
   auto codes = tabulate(column.numbers.size(), [&](std::size_t row) {

@@ -58,27 +58,27 @@ def _are_long_integers(values: Array) -> bool:
 def add_array(table: Table, name: str, values: Array, gaps: Array | None = None) -> None:
     """`gaps` marks the missing cells that the values cannot mark themselves."""
 
-    def with_gaps(cells: Array, gap: Any) -> Array:
+    def with_missing(cells: Array, gap: Any) -> Array:
         return np.ascontiguousarray(cells if gaps is None else np.where(gaps, gap, cells))
 
     kind = values.dtype.kind
     if values.ndim != 1 or kind in "cV":
         raise unsupported(table, name)
     if kind == "b":
-        table.add_booleans(name, with_gaps(values.astype(np.int8), np.int8(-1)))
+        table.add_booleans(name, with_missing(values.astype(np.int8), np.int8(-1)))
     elif kind == "M":
-        _add_moments(table, name, with_gaps(values, np.datetime64("NaT", "s")))
+        _add_moments(table, name, with_missing(values, np.datetime64("NaT", "s")))
     elif kind == "m":
-        table.add_numbers(name, with_gaps(values / np.timedelta64(1, "s"), np.nan), Notation.plain)
+        table.add_numbers(name, with_missing(values / np.timedelta64(1, "s"), np.nan), Notation.plain)
     elif kind == "f" and values.itemsize <= 4:
-        table.add_floats(name, with_gaps(values.astype(np.float32, copy=False), np.float32("nan")))
+        table.add_floats(name, with_missing(values.astype(np.float32, copy=False), np.float32("nan")))
     elif kind in "iuf" and not _are_long_integers(values):
-        table.add_numbers(name, with_gaps(values.astype(np.float64, copy=False), np.nan), Notation.plain)
+        table.add_numbers(name, with_missing(values.astype(np.float64, copy=False), np.nan), Notation.plain)
     elif kind in "iuUS":
         labels, codes = np.unique(values, return_inverse=True)
-        add_labels(table, name, with_gaps(codes, -1), labels.tolist())
+        add_labels(table, name, with_missing(codes, -1), labels.tolist())
     else:
-        add_labels(table, name, with_gaps(np.arange(len(values)), -1), values.tolist())
+        add_labels(table, name, with_missing(np.arange(len(values)), -1), values.tolist())
 
 
 def _texts_of(column: Column, family: Family) -> Array:

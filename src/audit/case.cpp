@@ -27,14 +27,14 @@ struct KeyedRow {
 std::vector<KeyedRow> keyed_sample(const TypedTable& table, std::size_t most, std::uint64_t salt) {
   const std::vector<std::uint64_t> hashes = row_hashes(table.features);
   auto keyed = tabulate(hashes.size(), [&](std::size_t row) {
-    const bool has_person = !table.persons.empty() && !is_gap(table.persons[row]);
+    const bool has_person = !table.persons.empty() && !is_missing(table.persons[row]);
     return KeyedRow{mix_hash(salt, has_person ? cell_key(table.persons[row]) : hashes[row]), hashes[row],
                     row};
   });
   boost::sort::pdqsort(keyed.begin(), keyed.end());
   bool has_twins = false;
   for (std::size_t i = 1; i < keyed.size(); ++i) {
-    const bool has_person = !table.persons.empty() && !is_gap(table.persons[keyed[i].row]);
+    const bool has_person = !table.persons.empty() && !is_missing(table.persons[keyed[i].row]);
     if (has_person || keyed[i].content != keyed[i - 1].content) continue;
     keyed[i].person = mix_hash(keyed[i - 1].person, 1);
     has_twins = true;

@@ -21,7 +21,8 @@ struct Group {
   Indices targets;
 };
 
-/// Each common level, or the lowest and highest tenth of a number, and the gaps. No name holds a measurement.
+/// Each common level, or the lowest and highest tenth of a number, and the missing values. No name holds a
+/// measurement.
 void add_groups(const Series& series, std::vector<Group>& groups) {
   const Field& field = *series.field;
   const std::vector<double>& values = series.values;
@@ -29,11 +30,11 @@ void add_groups(const Series& series, std::vector<Group>& groups) {
     groups.push_back(
         {std::move(name), indices_where(values.size(), [&](std::size_t i) { return holds(values[i]); })});
   };
-  add(fmt::format("no {}", field.name), is_gap);
+  add(fmt::format("no {}", field.name), is_missing);
   if (field.is_discrete()) {
     std::map<double, Indices> levels;
     for (std::size_t i = 0; i < values.size(); ++i) {
-      if (!is_gap(values[i])) levels[values[i]].push_back(i);
+      if (!is_missing(values[i])) levels[values[i]].push_back(i);
     }
     for (auto& [level, targets] : levels) {
       const std::string label = field.kind == FieldKind::code ? fmt::format("{}", level)
@@ -42,7 +43,7 @@ void add_groups(const Series& series, std::vector<Group>& groups) {
     }
     return;
   }
-  const std::vector<double> present = without_gaps(series);
+  const std::vector<double> present = without_missing(series);
   add(fmt::format("the lowest {}", field.name),
       [edge = quantile(present, 0.1)](double value) { return value <= edge; });
   add(fmt::format("the highest {}", field.name),

@@ -35,7 +35,7 @@ std::vector<std::string> shifted_columns(const Pooled& pooled) {
   const double clear_z = -normal_quantile(shift_p_value / 4 / static_cast<double>(pooled.rows.width()));
   std::vector<std::pair<double, std::string>> shifted;
   for (const Series& series : pooled.rows.columns) {
-    const Roc roc(with_gaps_lowest(series), pooled.labels);
+    const Roc roc(with_missing_lowest(series), pooled.labels);
     const double shift = std::abs(roc.auc().value - 0.5);
     if (shift > shift_auc && std::abs(outcome_z({.values = roc.ranks()}, pooled.labels)) > clear_z)
       shifted.emplace_back(-shift, series.field->name);

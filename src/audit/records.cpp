@@ -30,7 +30,7 @@ Records make_records(const Case& audited, const Named<std::vector<double>>& scor
     if (!train_flags[row].empty()) add(true, row);
   }
   for (const auto& [name, values] : scores) {
-    records.scores.emplace_back(name, gather(values, order)).second.resize(records.row.size(), gap);
+    records.scores.emplace_back(name, gather(values, order)).second.resize(records.row.size(), missing);
   }
   return records;
 }

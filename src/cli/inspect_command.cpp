@@ -36,8 +36,8 @@ std::string describe_inspection(std::span<const Table> tables, const Inspection&
     const auto count = [&](std::size_t cells) {
       return record.type == "ignored" ? "" : whole(static_cast<double>(cells));
     };
-    add_line(record.name, record.type, record.used ? "yes" : "no", count(column.distinct), count(column.gaps),
-             record.reason);
+    add_line(record.name, record.type, record.used ? "yes" : "no", count(column.distinct),
+             count(column.missing_cells), record.reason);
   }
   if (!inspection.notes.empty()) text += '\n';
   for (const std::string& note : inspection.notes) text += fmt::format("Note: {}\n", note);

@@ -30,7 +30,8 @@ class Avatar final : public SeededGenerator {
     points_ = space_.basis_points();
     Random random(0, "typical luck");
     for (std::size_t i = 0; i < lucks_.rows(); ++i) draw_luck(random, lucks_.row(i));
-    for (const Series& series : real.columns) has_gaps_.push_back(std::ranges::any_of(series.values, is_gap));
+    for (const Series& series : real.columns)
+      has_missing_.push_back(std::ranges::any_of(series.values, is_missing));
   }
 
   [[nodiscard]] Points embed(const Frame& frame) const override { return space_(frame); }
@@ -65,12 +66,12 @@ class Avatar final : public SeededGenerator {
       const std::size_t column = number_columns_[j];
       const double blend = origin[j] + offsets[j];
       row[column] = is_truncated(column) ? std::trunc(blend) + 0.0 : rounded(blend, column);
-      if (has_gaps_[column] && is_gap(drawn_cell(column))) row[column] = gap;
+      if (has_missing_[column] && is_missing(drawn_cell(column))) row[column] = missing;
     }
   }
 
-  /// The numbers follow a t distribution with the blend's mean and covariance. Each level, and each gap, has
-  /// the expected weight of the neighbours that have it.
+  /// The numbers follow a t distribution with the blend's mean and covariance. Each level, and each missing
+  /// value, has the expected weight of the neighbours that have it.
   [[nodiscard]] std::vector<double> log_likelihoods(const Seed& seed, const Matrix<double>& outputs,
                                                     const Indices& rows) const override {
     const Weights weights = expected_weights(seed);
@@ -78,8 +79,8 @@ class Avatar final : public SeededGenerator {
     LevelTally chances;
     for (std::size_t column = 0; column < cells_.columns(); ++column) {
       const bool is_discrete = real_.field(column).is_discrete();
-      if (!is_discrete && !has_gaps_[column]) continue;
-      const auto level = [&](double cell) { return is_discrete || is_gap(cell) ? cell : 0; };
+      if (!is_discrete && !has_missing_[column]) continue;
+      const auto level = [&](double cell) { return is_discrete || is_missing(cell) ? cell : 0; };
       chances.clear();
       for (std::size_t i = 0; i < seed.neighbours.size(); ++i)
         chances.add(level(cells_(seed.neighbours[i], column)), weights.means[i]);
@@ -151,31 +152,31 @@ class Avatar final : public SeededGenerator {
     constexpr double freedom = 20;
     const std::size_t width = std::min(number_columns_.size(), most_modelled_numbers);
     const Moments blend = blend_moments(seed, weights, width);
-    std::map<std::uint64_t, Ellipsoid> by_gaps;
+    std::map<std::uint64_t, Ellipsoid> by_missing;
     std::vector<float> point(width);
     return tabulate(rows.size(), [&](std::size_t i) {
-      std::uint64_t gaps = 0;
+      std::uint64_t missing_cells = 0;
       for (std::size_t a = 0; a < width; ++a) {
         const double cell = outputs(rows[i], number_columns_[a]);
         point[a] = to_cell(offset(seed, a, cell));
-        gaps |= static_cast<std::uint64_t>(is_gap(cell)) << a;
+        missing_cells |= static_cast<std::uint64_t>(is_missing(cell)) << a;
       }
-      if (!by_gaps.contains(gaps))
-        by_gaps.try_emplace(gaps, blend,
-                            indices_where(width, [&](std::size_t a) { return !std::isnan(point[a]); }));
-      return by_gaps.at(gaps).log_student(point, freedom);
+      if (!by_missing.contains(missing_cells))
+        by_missing.try_emplace(missing_cells, blend,
+                               indices_where(width, [&](std::size_t a) { return !std::isnan(point[a]); }));
+      return by_missing.at(missing_cells).log_student(point, freedom);
     });
   }
 
   [[nodiscard]] bool is_truncated(std::size_t column) const { return truncates_ && step(column) == 1; }
 
   AvatarSpace space_;
-  /// The number columns, without gaps.
+  /// The number columns, without missing values.
   Matrix<double> filled_;
   bool truncates_;
   /// Fixed draws of the random factors, from which the likelihood takes each neighbour's expected weight.
   Matrix<double> lucks_;
-  std::vector<bool> has_gaps_;
+  std::vector<bool> has_missing_;
 };
 
 }  // namespace

@@ -61,7 +61,7 @@ void restore_header(const Dataset& data, const ColumnOptions& options, Generated
       generated.notes.push_back(
           fmt::format("Column '{}' is an identifier: it is numbered afresh.", record.name));
     } else {
-      generated.table.columns.push_back(number_column(record.name, std::vector(rows, gap)));
+      generated.table.columns.push_back(number_column(record.name, std::vector(rows, missing)));
       generated.notes.push_back(fmt::format("Column '{}' is left empty: {}.", record.name, record.reason));
     }
   }

@@ -11,7 +11,7 @@ Frame jitter(const Frame& real, double noise, std::uint64_t seed) {
   Frame release = take_rows(real, random.sample(real.rows));
   for (Series& series : release.columns) {
     if (series.field->is_discrete()) continue;
-    const double spread = noise * standard_deviation(without_gaps(series));
+    const double spread = noise * standard_deviation(without_missing(series));
     const double steps = std::pow(10, series.field->decimals.value_or(12));
     for (double& value : series.values)
       value = std::round((value + spread * random.normal()) * steps) / steps;

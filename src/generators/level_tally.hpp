@@ -6,7 +6,7 @@
 
 namespace synthwatch {
 
-/// The summed weight of each level among a few rows. A gap is a level.
+/// The summed weight of each level among a few rows. A missing value is a level.
 class LevelTally {
  public:
   struct Entry {

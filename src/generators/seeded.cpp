@@ -27,7 +27,7 @@ SeededGenerator::SeededGenerator(const Frame& real, const GeneratorOptions& opti
   for (std::size_t column = 0; column < real.width(); ++column) {
     const Field& field = real.field(column);
     (field.is_discrete() ? discrete_columns_ : number_columns_).push_back(column);
-    const double spread = field.is_discrete() ? 1 : standard_deviation(without_gaps(real.columns[column]));
+    const double spread = field.is_discrete() ? 1 : standard_deviation(without_missing(real.columns[column]));
     spreads_.push_back(std::isnormal(spread) ? spread : 1);
     steps_.push_back(field.decimals ? std::pow(10, *field.decimals) : 0);
   }

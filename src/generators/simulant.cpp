@@ -12,15 +12,15 @@
 namespace synthwatch {
 namespace {
 
-/// Categories count as their level numbers, and gaps as the mean.
+/// Categories count as their level numbers, and missing values as the mean.
 Matrix<double> column_correlations(const Frame& real) {
   Matrix<float> standardised(real.rows, real.width());
   for (std::size_t column = 0; column < real.width(); ++column) {
-    const std::vector<double> values = without_gaps(real.columns[column]);
+    const std::vector<double> values = without_missing(real.columns[column]);
     const double centre = mean(values);
     const double spread = standard_deviation(values);
     for (std::size_t row = 0; row < real.rows && std::isnormal(spread); ++row) {
-      if (!is_gap(real(row, column)))
+      if (!is_missing(real(row, column)))
         standardised(row, column) = to_cell((real(row, column) - centre) / spread);
     }
   }
@@ -68,7 +68,7 @@ class Simulant final : public SeededGenerator {
         noise_(options.noise) {
     points_ = space_.basis_points();
     for (Indices& group : donor_groups(real, options)) {
-      const std::vector<double> values = without_gaps(real.columns[group[0]]);
+      const std::vector<double> values = without_missing(real.columns[group[0]]);
       if (group.size() > 1 || real.field(group[0]).is_discrete() || values.empty() || noise_ == 0) {
         copied_groups_.push_back(std::move(group));
       } else {
@@ -90,7 +90,7 @@ class Simulant final : public SeededGenerator {
     for (const auto& [column, lowest, highest, origin] : noisy_columns_) {
       const double cell = donor(seed, random.below(donors))[column];
       const double noisy = rounded(origin + (cell - origin) * (1 + noise_ * random.normal()), column);
-      row[column] = is_gap(cell) ? gap : std::clamp(noisy, lowest, highest);
+      row[column] = is_missing(cell) ? missing : std::clamp(noisy, lowest, highest);
     }
   }
 
@@ -131,7 +131,7 @@ class Simulant final : public SeededGenerator {
   /// For each standard deviation of the column. At either end of its range, the chance of being clipped
   /// there.
   [[nodiscard]] double noisy_density(const NoisyColumn& noisy, double source, double output) const {
-    if (is_gap(source) || is_gap(output)) return same_cell(source, output) ? 1 : 0;
+    if (is_missing(source) || is_missing(output)) return same_cell(source, output) ? 1 : 0;
     const double unit = spreads_[noisy.column];
     const double blur = std::max(step(noisy.column) / 3, 1e-6 * unit);
     const double spread = std::max(std::abs(noise_ * (source - noisy.origin)), blur);

@@ -68,8 +68,8 @@ class Smote final : public SeededGenerator {
     const double share = random.uniform();
     for (const std::size_t column : number_columns_) {
       const double between = (1 - share) * seed.cells[column] + share * partner[column];
-      // Where an end is a gap there is no segment, and the nearer end gives the cell.
-      row[column] = is_gap(between) || seed.cells[column] == partner[column]
+      // Where an end is missing there is no segment, and the nearer end gives the cell.
+      row[column] = is_missing(between) || seed.cells[column] == partner[column]
                         ? (share < 0.5 ? seed.cells : partner)[column]
                         : rounded(between, column);
     }
@@ -144,7 +144,7 @@ class Smote final : public SeededGenerator {
     for (const std::uint32_t neighbour : seed.neighbours) votes.add(cells_(neighbour, column));
     votes.keep_modes();
     if (!number_columns_.empty()) return;
-    double first = gap;
+    double first = missing;
     for (const LevelTally::Entry& entry : votes.entries()) first = std::fmin(first, entry.level);
     votes.clear();
     votes.add(first);

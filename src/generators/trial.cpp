@@ -39,7 +39,7 @@ Patient simulate_patient(Random& random) {
       {is_male ? "male" : "female", sites[random.below(sites.size())], is_treated ? "treatment" : "placebo"},
       {rounded(age, 1), rounded(height, 1), rounded(body_mass * height * height / 1e4, 10),
        smokes ? 1.0 : 0.0, rounded(systolic, 1), rounded(cholesterol, 100), rounded(creatinine, 1),
-       dropped_out ? gap : rounded(followup, 1), severity, has_event ? 1.0 : 0.0}};
+       dropped_out ? missing : rounded(followup, 1), severity, has_event ? 1.0 : 0.0}};
 }
 
 }  // namespace

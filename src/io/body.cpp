@@ -77,7 +77,7 @@ std::vector<Column> parse_chunks(std::span<Chunk> chunks, const Layout& layout, 
   parallel_for(width, [&](std::size_t i) {
     columns[i].name = layout.names[i];
     reserve_large(columns[i].numbers, room);
-    columns[i].numbers.assign(room, gap);
+    columns[i].numbers.assign(room, missing);
     columns[i].places.resize(room);
   });
   parallel_for(chunks.size(), [&](std::size_t i) {

@@ -60,7 +60,7 @@ class ChunkSink {
   }
 
   void end_row() {
-    // A lone "" is how a row of gaps is told from an empty line.
+    // A lone "" is how a row of missing values is told from an empty line.
     if (has_text_ || (quoted_blanks_ == 1 && cells_ == width_)) {
       if (overflows_ || cells_ < width_ || chunk_.rows == chunk_.room) {
         throw RowFault{

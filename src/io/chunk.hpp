@@ -9,10 +9,11 @@
 
 namespace synthwatch {
 
-/// Stands for NA without quotes until the column is complete. R writes a gap so, and quotes a label.
+/// Stands for NA without quotes until the column is complete. R writes a missing value so, and quotes a
+/// label.
 inline constexpr std::int32_t bare_na = -2;
 
-/// One column's cells within a chunk. The pointers lead into the final column, which starts out as gaps.
+/// One column's cells within a chunk. The pointers lead into the final column, which starts out as missing.
 struct Strip {
   double* numbers = nullptr;
   std::uint8_t* places = nullptr;

@@ -22,7 +22,7 @@ void check_words_are_utf8(const Column& column, const std::string& source) {
 
 /// What a separator at the end of each line leaves.
 bool is_padding(const Column& column) {
-  return column.name.empty() && column.words.empty() && std::ranges::all_of(column.numbers, is_gap);
+  return column.name.empty() && column.words.empty() && std::ranges::all_of(column.numbers, is_missing);
 }
 
 /// Joined files repeat their header.
@@ -38,7 +38,7 @@ bool starts_with_units(const Table& table) {
   if (table.rows() < 4) return false;
   std::size_t above_numbers = 0;
   for (const Column& column : table.columns) {
-    if (!is_gap(column.numbers[0])) return false;
+    if (!is_missing(column.numbers[0])) return false;
   }
   for (const Column& column : table.columns) {
     const std::int32_t code = column.code(0);
@@ -46,9 +46,9 @@ bool starts_with_units(const Table& table) {
     const std::string& word = column.words[code];
     if (could_be_number(word) && std::ranges::any_of(word, is_digit)) return false;
     if (std::ranges::count(column.codes, code) > 1) return false;
-    const bool is_unit = gap_marker(fold(word)) != Marker::usual;
+    const bool is_unit = missing_marker(fold(word)) != Marker::usual;
     above_numbers +=
-        static_cast<std::size_t>(is_unit && !is_gap(column.numbers[1]) && !is_gap(column.numbers[2]));
+        static_cast<std::size_t>(is_unit && !is_missing(column.numbers[1]) && !is_missing(column.numbers[2]));
   }
   return above_numbers >= 2;
 }

@@ -198,7 +198,7 @@ bool is_total(const Record& record, std::string_view above) {
 /// A line of text below the table, as against a row that is cut off or nearly empty.
 bool is_remark(const Record& record, std::size_t width, bool follows_blank, std::span<const Record> rows) {
   const std::string& first = record.cells.front();
-  if (first.empty() || is_value(first) || gap_marker(fold(first)) != Marker::none) return false;
+  if (first.empty() || is_value(first) || missing_marker(fold(first)) != Marker::none) return false;
   if (width == 1) return first.starts_with("```");
   const bool reads_as_note = contains(std::string_view("#*(`"), first[0]) || contains(first, ':');
   const auto starts_with_value =

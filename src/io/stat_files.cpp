@@ -118,7 +118,7 @@ struct StatReader {
     }
     Variable& variable = variables.at(readstat_variable_get_index(described));
     Column& column = variable.column;
-    double& number = column.numbers.emplace_back(gap);
+    double& number = column.numbers.emplace_back(missing);
     const bool is_missing = readstat_value_is_missing(value, described) != 0;
     if (readstat_value_type_class(value) == READSTAT_TYPE_CLASS_STRING) {
       const char* text = is_missing ? nullptr : readstat_string_value(value);
@@ -130,7 +130,7 @@ struct StatReader {
 
   void add_label(const char* label_set, readstat_value_t value, const char* label) {
     if (readstat_value_type_class(value) != READSTAT_TYPE_CLASS_NUMERIC || label == nullptr) return;
-    if (!is_gap(number_of(value))) label_sets[label_set].emplace_back(number_of(value), label);
+    if (!is_missing(number_of(value))) label_sets[label_set].emplace_back(number_of(value), label);
   }
 
   /// A float counts as the decimal that was typed: 1.1, not 1.10000002384.

@@ -28,16 +28,16 @@ std::string csv_cell(std::string_view text) {
 struct CsvColumn {
   const Column& column;
   std::vector<std::string> words;
-  std::string gap_text;
+  std::string missing_text;
 };
 
 void append_row(std::string& text, std::span<const CsvColumn> columns, std::size_t row) {
   const std::size_t start = text.size();
-  for (const auto& [column, words, gap_text] : columns) {
+  for (const auto& [column, words, missing_text] : columns) {
     if (column.code(row) >= 0) {
       text += words[column.code(row)];
-    } else if (is_gap(column.numbers[row])) {
-      text += gap_text;
+    } else if (is_missing(column.numbers[row])) {
+      text += missing_text;
     } else {
       append_number_cell(text, column, row);
     }
@@ -57,7 +57,7 @@ std::string to_csv(const Table& table) {
     text += (columns.empty() ? "" : ",") + csv_cell(column.name);
     columns.push_back(
         {column, tabulate(column.words.size(), [&](std::size_t i) { return csv_cell(column.words[i]); }),
-         csv_cell(column.gap_text)});
+         csv_cell(column.missing_text)});
   }
   text += '\n';
   constexpr std::size_t block = 4096;

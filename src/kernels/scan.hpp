@@ -29,8 +29,9 @@ inline constexpr float largest_cell = 1e12F;
 
 /// What a number adds to a pair's value, for a query cell x and a base cell y.
 enum class PairTerm {
-  squared,   ///< (x - y)^2, so a copy is at exactly 0.
-  gower,     ///< min(|x - y|, 1). With values in [0, 1] and a gap as -1, a gap matches only a gap.
+  squared,  ///< (x - y)^2, so a copy is at exactly 0.
+  gower,  ///< min(|x - y|, 1). With values in [0, 1] and a missing value as -1, a missing value matches only
+          ///< a missing value.
   log_rank,  ///< ln(|x - y| + the weight of x), for cells in [0, 1] and weights in [1e-6, 1].
 };
 

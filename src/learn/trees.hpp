@@ -34,7 +34,7 @@ struct TreeOptions {
 };
 
 /// Gradient-boosted trees or a random forest, fitted on one thread: run folds in parallel instead. NaN is a
-/// gap.
+/// missing value.
 class Trees {
  public:
   /// Without `weights`, every row weighs 1.

@@ -12,7 +12,7 @@ namespace synthwatch {
 namespace {
 
 constexpr std::size_t agreement_levels = 20;
-/// The levels, the rest, and gaps.
+/// The levels, the rest, and missing values.
 constexpr std::size_t agreement_bins = agreement_levels + 2;
 constexpr std::size_t most_column_pairs = 1000;
 
@@ -21,7 +21,7 @@ using BinnedCells = std::vector<std::uint8_t>;
 class AgreementBins {
  public:
   explicit AgreementBins(const Series& basis) : is_discrete_(basis.field->is_discrete()) {
-    std::vector<double> values = without_gaps(basis);
+    std::vector<double> values = without_missing(basis);
     if (values.empty()) return;
     marks_ = is_discrete_ ? commonest_levels(values) : decile_ends(std::move(values));
   }
@@ -51,7 +51,7 @@ class AgreementBins {
   }
 
   [[nodiscard]] std::ptrdiff_t bin_of(double cell) const {
-    if (is_gap(cell)) return agreement_bins - 1;
+    if (is_missing(cell)) return agreement_bins - 1;
     if (is_discrete_) return std::ranges::find(marks_, cell) - marks_.begin();
     return std::ranges::count_if(marks_, [&](double end) { return end < cell; });
   }

@@ -14,7 +14,7 @@ std::vector<std::pair<std::int64_t, std::size_t>> numbered_rows(const Series& id
   std::optional<std::string_view> prefix;
   for (std::size_t row = 0; row < identifier.values.size(); ++row) {
     const double cell = identifier.values[row];
-    if (is_gap(cell)) continue;
+    if (is_missing(cell)) continue;
     if (std::abs(cell) > 1e18) return {};
     auto number = static_cast<std::int64_t>(cell);
     if (!levels.empty()) {
@@ -52,7 +52,7 @@ bool is_counter(const Series& identifier) {
 Indices telling_columns(const TypedTable& train, const TypedTable& release) {
   return indices_where(train.excluded.width(), [&](std::size_t column) {
     const Series& released = release.excluded.columns[column];
-    return !std::ranges::all_of(released.values, is_gap) && !is_counter(released) &&
+    return !std::ranges::all_of(released.values, is_missing) && !is_counter(released) &&
            !is_counter(train.excluded.columns[column]);
   });
 }

@@ -70,7 +70,7 @@ std::vector<Keys::Entry> Keys::found_in(const Keys& other) const {
 Indices persons_of(const TypedTable& table) {
   if (table.persons.empty()) return first_indices(table.features.rows);
   return number_groups(tabulate(table.persons.size(), [&](std::size_t row) {
-    return is_gap(table.persons[row]) ? mix_hash(0, row) : cell_key(table.persons[row]);
+    return is_missing(table.persons[row]) ? mix_hash(0, row) : cell_key(table.persons[row]);
   }));
 }
 
@@ -90,7 +90,7 @@ Keys row_keys(const TypedTable& table, const Indices& excluded) {
 
 Keys cell_keys(const TypedTable& table, std::span<const double> cells) {
   return sorted_keys(table, [&](std::size_t row) {
-    return is_gap(cells[row]) ? std::nullopt : std::optional(cell_key(cells[row]));
+    return is_missing(cells[row]) ? std::nullopt : std::optional(cell_key(cells[row]));
   });
 }
 

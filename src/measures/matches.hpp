@@ -46,7 +46,7 @@ Indices persons_of(const TypedTable& table);
 Frame with_excluded(const TypedTable& table, const Indices& excluded);
 /// Whole rows of those columns.
 Keys row_keys(const TypedTable& table, const Indices& excluded = {});
-/// The cells of one column of `table` that are not gaps.
+/// The cells of one column of `table` that are not missing values.
 Keys cell_keys(const TypedTable& table, std::span<const double> cells);
 
 struct Matches {

@@ -17,7 +17,7 @@ namespace {
 constexpr std::size_t most_classes = 50;
 
 Indices rows_with_outcome(const Frame& frame, std::size_t outcome) {
-  return indices_where(frame.rows, [&](std::size_t row) { return !is_gap(frame(row, outcome)); });
+  return indices_where(frame.rows, [&](std::size_t row) { return !is_missing(frame(row, outcome)); });
 }
 
 /// Turns frames into what the trees take, and their predictions back into cells.
@@ -26,7 +26,7 @@ class PredictionTask {
   /// All three frames have the outcome in every row.
   PredictionTask(const Frame& real, const Frame& release, const Frame& test, std::size_t outcome)
       : outcome_(outcome) {
-    for (const Series& series : real.columns) scales_.push_back(scale_of(without_gaps(series)));
+    for (const Series& series : real.columns) scales_.push_back(scale_of(without_missing(series)));
     if (!real.field(outcome).is_discrete()) return;
     for (const Frame* frame : {&real, &release, &test})
       classes_.insert(classes_.end(), frame->columns[outcome].values.begin(),

@@ -26,7 +26,7 @@ double roughness(const Series& series, std::size_t lag) {
     const double b = values[lag == 0 ? random.below(values.size()) : row + lag];
     if (series.field->is_discrete()) {
       sum += same_cell(a, b) ? 0 : 1;
-    } else if (!is_gap(a) && !is_gap(b)) {
+    } else if (!is_missing(a) && !is_missing(b)) {
       sum += std::sqrt(std::abs(a - b));  // The root keeps a few outliers from deciding.
     }
   }

@@ -9,14 +9,14 @@ namespace synthwatch {
 namespace {
 
 constexpr std::size_t filling_neighbours = 5;
-/// Past this, a sample of the rows fills the gaps, so that the cost stays linear.
+/// Past this, a sample of the rows fills the missing values, so that the cost stays linear.
 constexpr std::size_t most_donors = 20'000;
 
 }  // namespace
 
 AvatarSpace::AvatarSpace(const Frame& basis, std::size_t components)
     : basis_(basis),
-      means_(tabulate(basis.width(), [&](std::size_t i) { return mean(without_gaps(basis.columns[i])); })),
+      means_(tabulate(basis.width(), [&](std::size_t i) { return mean(without_missing(basis.columns[i])); })),
       completed_(complete(basis)),
       projection_(completed_, components) {}
 
@@ -28,16 +28,17 @@ Points AvatarSpace::unscaled(const Frame& frame, const Indices& rows, std::size_
   for (std::size_t i = 0; i < rows.size(); ++i) {
     for (std::size_t j = 0; j < columns.size(); ++j) {
       const double cell = frame(rows[i], columns[j]);
-      points.cells(i, j) = is_gap(cell) ? 0 : to_cell(cell - means_[columns[j]]);
+      points.cells(i, j) = is_missing(cell) ? 0 : to_cell(cell - means_[columns[j]]);
     }
   }
   return points;
 }
 
 void AvatarSpace::fill_column(const Frame& frame, std::size_t column, std::vector<double>& values) const {
-  const Indices lacking = indices_where(frame.rows, [&](std::size_t row) { return is_gap(values[row]); });
+  const Indices lacking = indices_where(frame.rows, [&](std::size_t row) { return is_missing(values[row]); });
   if (lacking.empty()) return;
-  Indices donors = indices_where(basis_.rows, [&](std::size_t row) { return !is_gap(basis_(row, column)); });
+  Indices donors =
+      indices_where(basis_.rows, [&](std::size_t row) { return !is_missing(basis_(row, column)); });
   if (donors.size() > most_donors)
     donors = gather(donors, Random(0, "donors").sample(donors.size(), most_donors));
   const Neighbours found =
@@ -54,9 +55,9 @@ Frame AvatarSpace::complete(const Frame& frame) const {
   for (std::size_t column = 0; column < frame.width(); ++column) {
     if (frame.field(column).is_discrete()) continue;
     fill_column(frame, column, completed.columns[column].values);
-    if (std::ranges::none_of(basis_.columns[column].values, is_gap)) continue;
+    if (std::ranges::none_of(basis_.columns[column].values, is_missing)) continue;
     completed.columns.push_back({flag, tabulate(frame.rows, [&](std::size_t row) {
-                                   return is_gap(frame(row, column)) ? 1.0 : 0.0;
+                                   return is_missing(frame(row, column)) ? 1.0 : 0.0;
                                  })});
   }
   return completed;

@@ -5,14 +5,15 @@
 
 namespace synthwatch {
 
-/// Avatar's projection. Each number with gaps gets a flag, and each gap the mean of the 5 nearest rows that
-/// have a value, by the unscaled numbers and codes. The completed table goes through `Famd`.
+/// Avatar's projection. Each number with missing values gets a flag, and each missing value the mean of the 5
+/// nearest rows that have a value, by the unscaled numbers and codes. The completed table goes through
+/// `Famd`.
 class AvatarSpace {
  public:
   /// `basis` must outlive the space.
   AvatarSpace(const Frame& basis, std::size_t components);
 
-  /// The basis with its gaps filled, and the flags as further columns.
+  /// The basis with its missing values filled, and the flags as further columns.
   [[nodiscard]] const Frame& completed_basis() const { return completed_; }
   [[nodiscard]] Points basis_points() const { return projection_(completed_); }
   [[nodiscard]] Points operator()(const Frame& frame) const { return projection_(complete(frame)); }

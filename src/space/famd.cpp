@@ -55,7 +55,7 @@ std::size_t Famd::choose_axes(const Frame& basis) {
       levels[column] = keys_by_frequency(basis.columns[column]);
       continue;
     }
-    std::vector<double> values = without_gaps(basis.columns[column]);
+    std::vector<double> values = without_missing(basis.columns[column]);
     if (std::ranges::adjacent_find(values, std::not_equal_to()) == values.end()) continue;
     const double centre = mean(values);
     values.resize(basis.rows, centre);

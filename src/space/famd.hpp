@@ -13,8 +13,8 @@ std::size_t default_components(const Frame& frame);
 /// Factor analysis of mixed data. A number becomes (x - mean) / sd, and each level of a category or code
 /// (1[x = level] - p) / sqrt(p); the result is rotated onto its leading components and not whitened.
 ///
-/// A gap in a number counts as the mean, and in any other column as a level. If the table has more than
-/// `most_levels` levels in all, the rarest levels of its richest columns are pooled, column by column.
+/// A missing value in a number counts as the mean, and in any other column as a level. If the table has more
+/// than `most_levels` levels in all, the rarest levels of its richest columns are pooled, column by column.
 class Famd {
  public:
   static constexpr std::size_t most_levels = 400;
@@ -33,7 +33,9 @@ class Famd {
     double mean;
     double scale;
 
-    [[nodiscard]] double standardised(double cell) const { return is_gap(cell) ? 0 : (cell - mean) * scale; }
+    [[nodiscard]] double standardised(double cell) const {
+      return is_missing(cell) ? 0 : (cell - mean) * scale;
+    }
   };
 
   /// Its axes are one for each key, then one for all other levels.

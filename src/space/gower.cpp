@@ -11,17 +11,17 @@ Gower::Gower(const Frame& first, const Frame& second) {
   for (std::size_t column = 0; column < first.width(); ++column) {
     double low = std::numeric_limits<double>::infinity();
     double high = -low;
-    bool has_gap = false;
+    bool has_missing = false;
     for (const Frame* frame : {&first, &second}) {
       for (const double value : frame->columns[column].values) {
-        has_gap |= is_gap(value);
-        low = std::min(low, value);  // A gap compares false, so it changes neither.
+        has_missing |= is_missing(value);
+        low = std::min(low, value);  // A missing value compares false, so it changes neither.
         high = std::max(high, value);
       }
     }
     const bool has_value = low <= high;
     axes_.push_back({.is_category = first.field(column).kind == FieldKind::category,
-                     .varies = has_value && (low < high || has_gap),
+                     .varies = has_value && (low < high || has_missing),
                      .low = has_value ? low : 0,
                      .high = has_value ? high : 0});
   }
@@ -39,7 +39,7 @@ Indices Gower::varied(std::span<const std::size_t> columns) const {
 
 double Gower::term(std::size_t column, double a, double b) const {
   const Axis& axis = axes_[column];
-  if (axis.is_category || is_gap(a) || is_gap(b)) return same_cell(a, b) ? 0 : 1;
+  if (axis.is_category || is_missing(a) || is_missing(b)) return same_cell(a, b) ? 0 : 1;
   return std::abs(axis.position(a) - axis.position(b));
 }
 
@@ -61,7 +61,7 @@ Points Gower::points(const Frame& frame, std::span<const std::size_t> arranged_c
       const Axis& axis = axes_[arranged_columns[i]];
       for (std::size_t row = begin; row < end; ++row) {
         const double cell = frame(row, arranged_columns[i]);
-        points.cells(row, i) = axis.is_category || is_gap(cell)
+        points.cells(row, i) = axis.is_category || is_missing(cell)
                                    ? level_code(cell)
                                    : static_cast<float>(std::rint(axis.position(cell) * steps) / steps);
       }

@@ -10,16 +10,16 @@
 namespace synthwatch {
 
 /// Gower's distance, as a sum over columns: |difference| / range for numbers and codes, 0 or 1 for
-/// categories. A gap is at 0 from a gap and at 1 from any value.
+/// categories. A missing value is at 0 from a missing value and at 1 from any value.
 class Gower {
  public:
   /// The ranges are those of both frames together.
   Gower(const Frame& first, const Frame& second);
 
-  /// Those of the columns that hold more than one value, a gap being a value.
+  /// Those of the columns that hold more than one value, a missing value being a value.
   [[nodiscard]] Indices varied(std::span<const std::size_t> columns) const;
 
-  /// The column's smallest and largest value. Both are 0 if it holds only gaps.
+  /// The column's smallest and largest value. Both are 0 if it holds only missing values.
   [[nodiscard]] double low(std::size_t column) const { return axes_[column].low; }
   [[nodiscard]] double high(std::size_t column) const { return axes_[column].high; }
 

@@ -10,7 +10,7 @@ namespace synthwatch {
 MixedSpace::MixedSpace(const Frame& basis, bool scaled) {
   std::vector<double> spreads;
   for (std::size_t column = 0; column < basis.width(); ++column) {
-    const std::vector<double> values = without_gaps(basis.columns[column]);
+    const std::vector<double> values = without_missing(basis.columns[column]);
     if (basis.field(column).is_discrete()) {
       std::set<double> codes;
       if (basis.field(column).kind == FieldKind::code) codes.insert(values.begin(), values.end());
@@ -30,9 +30,9 @@ MixedSpace::MixedSpace(const Frame& basis, bool scaled) {
 }
 
 float MixedSpace::Axis::operator()(double cell) const {
-  if (role == Role::number) return is_gap(cell) ? 0 : to_cell((cell - centre) * scale);
-  if (role == Role::flag) return is_gap(cell) ? 1 : 0;
-  if (codes.empty() || is_gap(cell)) return level_code(to_cell(cell));
+  if (role == Role::number) return is_missing(cell) ? 0 : to_cell((cell - centre) * scale);
+  if (role == Role::flag) return is_missing(cell) ? 1 : 0;
+  if (codes.empty() || is_missing(cell)) return level_code(to_cell(cell));
   const auto found = std::ranges::lower_bound(codes, cell);
   return found != codes.end() && *found == cell ? static_cast<float>(found - codes.begin()) : -2;
 }

@@ -13,8 +13,8 @@ inline float to_cell(double value) {
 }
 
 /// Rows as SMOTE-NC compares them. Numbers are centred and, if `scaled`, divided by their standard deviation.
-/// Each unequal code or category adds the square of the numbers' median standard deviation. A gap in a number
-/// counts as the mean, and its flag as one more category.
+/// Each unequal code or category adds the square of the numbers' median standard deviation. A missing value
+/// in a number counts as the mean, and its flag as one more category.
 class MixedSpace {
  public:
   explicit MixedSpace(const Frame& basis, bool scaled = true);

@@ -17,10 +17,10 @@ QuantileEncoder::QuantileEncoder(const Frame& basis) {
   }
   parallel_for(scales_.size(), [&](std::size_t i) {
     Scale& scale = scales_[i];
-    const std::vector<double> values = with_gaps_lowest(basis.columns[scale.column]);
+    const std::vector<double> values = with_missing_lowest(basis.columns[scale.column]);
     for_each_tie(values, [&](std::span<const std::size_t> tied, double rank) {
       if (std::isinf(values[tied[0]])) {
-        scale.gap_score = normal_quantile(rank);
+        scale.missing_score = normal_quantile(rank);
         return;
       }
       scale.values.push_back(values[tied[0]]);
@@ -30,7 +30,7 @@ QuantileEncoder::QuantileEncoder(const Frame& basis) {
 }
 
 double QuantileEncoder::Scale::score(double cell) const {
-  if (is_gap(cell)) return gap_score;
+  if (is_missing(cell)) return missing_score;
   if (values.empty()) return 0;
   const std::size_t above = std::ranges::upper_bound(values, cell) - values.begin();
   if (above == 0 || above == values.size()) return above == 0 ? scores.front() : scores.back();

@@ -5,8 +5,9 @@
 
 namespace synthwatch {
 
-/// Measurements as the normal quantile of their place in `basis`, interpolated between its values, with gaps
-/// lowest. Skewed columns then count as much in their bulk as in their tail. The other columns are codes.
+/// Measurements as the normal quantile of their place in `basis`, interpolated between its values, with
+/// missing values lowest. Skewed columns then count as much in their bulk as in their tail. The other columns
+/// are codes.
 class QuantileEncoder {
  public:
   explicit QuantileEncoder(const Frame& basis);
@@ -19,7 +20,7 @@ class QuantileEncoder {
     /// Distinct and ascending, with the score of each.
     std::vector<double> values;
     std::vector<double> scores;
-    double gap_score = -4;
+    double missing_score = -4;
 
     [[nodiscard]] double score(double cell) const;
   };

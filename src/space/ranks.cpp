@@ -43,8 +43,8 @@ std::array<Ranked, 2> rank_together(const Frame& first, const Frame& second) {
       Ranked{{columns.size(), first.rows}, {columns.size(), first.rows}, categories},
       Ranked{{columns.size(), second.rows}, {columns.size(), second.rows}, categories}};
   parallel_for(columns.size(), [&](std::size_t i) {
-    std::vector<double> values = with_gaps_lowest(first.columns[columns[i]]);
-    std::ranges::copy(with_gaps_lowest(second.columns[columns[i]]), std::back_inserter(values));
+    std::vector<double> values = with_missing_lowest(first.columns[columns[i]]);
+    std::ranges::copy(with_missing_lowest(second.columns[columns[i]]), std::back_inserter(values));
     for_each_tie(values, [&](std::span<const std::size_t> tied, double rank) {
       const double frequency =
           std::max(static_cast<double>(tied.size()) / static_cast<double>(values.size()), 1e-6);

@@ -9,7 +9,7 @@ namespace synthwatch {
 
 /// Cells as their place among all of a column's cells, which no monotone recoding changes.
 struct Ranked {
-  /// The mid-rank, in (0, 1). Equal cells, and only those, have equal ranks. Gaps rank lowest.
+  /// The mid-rank, in (0, 1). Equal cells, and only those, have equal ranks. Missing values rank lowest.
   Matrix<float> ranks;
   /// The share of the column's cells that equal this one, and at least 1e-6.
   Matrix<float> frequencies;

@@ -5,39 +5,39 @@
 
 namespace synthwatch {
 
-std::vector<double> without_gaps(const Series& series) {
+std::vector<double> without_missing(const Series& series) {
   std::vector<double> values = series.values;
-  std::erase_if(values, is_gap);
+  std::erase_if(values, is_missing);
   return values;
 }
 
-std::vector<double> with_gaps_lowest(const Series& series) {
+std::vector<double> with_missing_lowest(const Series& series) {
   std::vector<double> values = series.values;
-  std::ranges::replace_if(values, is_gap, -HUGE_VAL);
+  std::ranges::replace_if(values, is_missing, -HUGE_VAL);
   return values;
 }
 
 double Standardiser::Axis::raw(double cell) const {
-  if (role == Role::flag) return is_gap(cell) ? 1 : 0;
-  return is_gap(cell) ? fill : cell;
+  if (role == Role::flag) return is_missing(cell) ? 1 : 0;
+  return is_missing(cell) ? fill : cell;
 }
 
 Standardiser::Standardiser(const Frame& basis, const Frame& fallback) {
   for (std::size_t column = 0; column < basis.width(); ++column) {
     const FieldKind kind = basis.field(column).kind;
     if (kind != FieldKind::number && kind != FieldKind::code) {
-      add_axis({column, Role::category, level_code(gap)}, basis, fallback);
+      add_axis({column, Role::category, level_code(missing)}, basis, fallback);
       continue;
     }
     Axis axis{column, kind == FieldKind::code ? Role::code : Role::number};
-    const bool has_gaps = std::ranges::any_of(basis.columns[column].values, is_gap) ||
-                          std::ranges::any_of(fallback.columns[column].values, is_gap);
-    if (has_gaps) {
-      const std::vector<double> present = without_gaps(basis.columns[column]);
-      axis.fill = median(present.empty() ? without_gaps(fallback.columns[column]) : present);
+    const bool has_missing = std::ranges::any_of(basis.columns[column].values, is_missing) ||
+                             std::ranges::any_of(fallback.columns[column].values, is_missing);
+    if (has_missing) {
+      const std::vector<double> present = without_missing(basis.columns[column]);
+      axis.fill = median(present.empty() ? without_missing(fallback.columns[column]) : present);
     }
     add_axis(axis, basis, fallback);
-    if (has_gaps) add_axis({column, Role::flag}, basis, fallback);
+    if (has_missing) add_axis({column, Role::flag}, basis, fallback);
   }
   std::stable_partition(axes_.begin(), axes_.end(),
                         [](const Axis& axis) { return axis.role != Role::category; });

@@ -7,18 +7,18 @@
 
 namespace synthwatch {
 
-/// A cell of a column with levels, as a code for the tile loop. A gap is a level of its own.
+/// A cell of a column with levels, as a code for the tile loop. A missing value is a level of its own.
 inline float level_code(double cell) {
-  return is_gap(cell) ? -1 : static_cast<float>(cell);
+  return is_missing(cell) ? -1 : static_cast<float>(cell);
 }
 
-/// The values of a column that are not gaps.
-std::vector<double> without_gaps(const Series& series);
-/// The values of a column with each gap as minus infinity, so that they can be ranked.
-std::vector<double> with_gaps_lowest(const Series& series);
+/// The values of a column that are not missing values.
+std::vector<double> without_missing(const Series& series);
+/// The values of a column with each missing value as minus infinity, so that they can be ranked.
+std::vector<double> with_missing_lowest(const Series& series);
 
-/// Centres and scales columns by the mean and population standard deviation of `basis`. A gap in a number
-/// becomes the basis's median plus a flag column. A column that is constant in the basis is scaled by
+/// Centres and scales columns by the mean and population standard deviation of `basis`. A missing value in a
+/// number becomes the basis's median plus a flag column. A column that is constant in the basis is scaled by
 /// `fallback`, and dropped if it is the same constant there. Codes count as numbers.
 class Standardiser {
  public:

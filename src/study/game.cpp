@@ -26,7 +26,8 @@ constexpr std::size_t most_single_columns = 20;
 /// How near each release cell is to the outlier's: 1 if equal, and 0 if as far as the crowd is.
 std::vector<double> nearness_to_outlier(const Series& planted, std::span<const double> release) {
   const double outlier = planted.values.back();
-  const double reach = planted.field->is_discrete() ? 0 : std::abs(outlier - median(without_gaps(planted)));
+  const double reach =
+      planted.field->is_discrete() ? 0 : std::abs(outlier - median(without_missing(planted)));
   return tabulate(release.size(), [&](std::size_t row) {
     if (release[row] == outlier) return 1.0;
     const double distance = std::abs(release[row] - outlier);

@@ -30,8 +30,9 @@ struct ColumnCast {
 /// lies alone halfway between them.
 ColumnCast cast_numbers(const Series& series) {
   const std::vector<double>& values = series.values;
-  const double centre = median(without_gaps(series));
-  const Indices filled = indices_where(values.size(), [&](std::size_t row) { return !is_gap(values[row]); });
+  const double centre = median(without_missing(series));
+  const Indices filled =
+      indices_where(values.size(), [&](std::size_t row) { return !is_missing(values[row]); });
   if (filled.empty()) return {};
   const std::size_t anchor =
       std::ranges::max(filled, {}, [&](std::size_t row) { return std::abs(values[row] - centre); });
@@ -46,7 +47,7 @@ ColumnCast cast_numbers(const Series& series) {
 /// The outlier and the anchor alone have the rarest level.
 ColumnCast cast_levels(const Series& series) {
   std::map<double, std::size_t> counts;
-  for (const double level : without_gaps(series)) ++counts[level];
+  for (const double level : without_missing(series)) ++counts[level];
   if (counts.empty()) return {};
   const double rarest = std::ranges::min_element(counts, {}, &decltype(counts)::value_type::second)->first;
   const std::size_t holder = std::ranges::find(series.values, rarest) - series.values.begin();

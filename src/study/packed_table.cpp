@@ -27,7 +27,7 @@ std::string pack_table(const Table& table) {
   for (const Column& column : table.columns) {
     columns.push_back(
         Json::array({column.name, raw_bytes(column.numbers), raw_bytes(column.codes), column.words,
-                     column.notation, raw_bytes(column.places), column.value_labels, column.gap_text}));
+                     column.notation, raw_bytes(column.places), column.value_labels, column.missing_text}));
   }
   std::string bytes;
   Json::to_msgpack(columns, bytes);

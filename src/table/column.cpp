@@ -17,7 +17,7 @@ namespace {
 template <class Text>
 Column unsettled_column(std::string name, std::span<const Text> cells) {
   Column column{.name = std::move(name)};
-  column.numbers.assign(cells.size(), gap);
+  column.numbers.assign(cells.size(), missing);
   column.places.resize(cells.size());
   WordIndex words;
   for (std::size_t row = 0; row < cells.size(); ++row) {
@@ -42,7 +42,7 @@ Column take_cells(const Column& column, std::span<const std::size_t> rows) {
                .words = column.words,
                .notation = column.notation,
                .value_labels = column.value_labels,
-               .gap_text = column.gap_text};
+               .missing_text = column.missing_text};
   if (!column.codes.empty()) taken.codes = gather(column.codes, rows);
   if (!column.places.empty()) taken.places = gather(column.places, rows);
   drop_unused_words(taken);
@@ -117,7 +117,7 @@ void append_number_cell(std::string& text, const Column& column, std::size_t row
 std::string cell_text(const Column& column, std::size_t row) {
   if (column.code(row) >= 0) return column.words[column.code(row)];
   std::string text;
-  if (!is_gap(column.numbers[row])) append_number_cell(text, column, row);
+  if (!is_missing(column.numbers[row])) append_number_cell(text, column, row);
   return text;
 }
 

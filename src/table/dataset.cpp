@@ -37,7 +37,8 @@ std::vector<DateOrder> orders_by_table(std::span<const Namesakes> columns, std::
   return orders;
 }
 
-/// A release that leaves a column empty has withheld it. Its gaps must not set its rows apart from real ones.
+/// A release that leaves a column empty has withheld it. Its missing values must not set its rows apart from
+/// real ones.
 void drop_blanked_parts(Namesakes& column) {
   const Part& first = column.parts.front();
   if (!first.is_real || 2 * first.filled() <= first.table->rows()) return;
@@ -118,7 +119,7 @@ void move_into_frames(Namesakes& column, Frame TypedTable::*frame, std::span<Typ
   const auto field = std::make_shared<const Field>(std::move(column.field));
   for (TypedTable& table : tables) (table.*frame).columns.push_back({field});
   for (Part& part : column.parts) (tables[part.index].*frame).columns.back().values = std::move(part.values);
-  for (TypedTable& table : tables) (table.*frame).columns.back().values.resize((table.*frame).rows, gap);
+  for (TypedTable& table : tables) (table.*frame).columns.back().values.resize((table.*frame).rows, missing);
 }
 
 /// An ignored column is never typed, which could fail. Its cells are only compared as they are written.
@@ -127,7 +128,8 @@ void read_as_written(Namesakes& column) {
   for (Part& part : column.parts) {
     part.values = tabulate(part.table->rows(), [&](std::size_t row) {
       const std::string cell = fold(cell_text(*part.column, row));
-      return cell.empty() || gap_marker(cell) != Marker::none ? gap : static_cast<double>(cells.add(cell));
+      return cell.empty() || missing_marker(cell) != Marker::none ? missing
+                                                                  : static_cast<double>(cells.add(cell));
     });
   }
   column.field.kind = FieldKind::text;
@@ -138,7 +140,7 @@ std::size_t count_distinct(const Namesakes& column) {
   if (!column.field.levels.empty()) return column.field.levels.size();
   std::vector<double> values;
   for (const Part& part : column.parts) {
-    std::ranges::remove_copy_if(part.values, std::back_inserter(values), is_gap);
+    std::ranges::remove_copy_if(part.values, std::back_inserter(values), is_missing);
   }
   std::ranges::sort(values);
   return std::unique(values.begin(), values.end()) - values.begin();
@@ -147,12 +149,12 @@ std::size_t count_distinct(const Namesakes& column) {
 Column column_of(const Series& series) {
   const Field& field = *series.field;
   Column column = number_column(field.name == row_names ? "" : field.name, series.values, field.notation);
-  column.gap_text = field.gap_text;
+  column.missing_text = field.missing_text;
   if (!field.levels.empty()) {
     column.words = field.levels;
     for (double& value : column.numbers) {
-      column.codes.push_back(is_gap(value) ? -1 : static_cast<std::int32_t>(value));
-      value = gap;
+      column.codes.push_back(is_missing(value) ? -1 : static_cast<std::int32_t>(value));
+      value = missing;
     }
     drop_unused_words(column);
     return column;
@@ -166,7 +168,7 @@ Column column_of(const Series& series) {
     column.codes.resize(column.numbers.size(), -1);
     column.codes[row] =
         padded.add(fmt::format("{:0{}}", static_cast<std::int64_t>(value), field.padded_width));
-    value = gap;
+    value = missing;
   }
   column.words = std::move(padded).release();
   return column;
@@ -229,7 +231,8 @@ Inspection inspect(std::span<const Table> tables, const ColumnOptions& options, 
     InspectedColumn& inspected = inspection.columns[i];
     inspected.record = record_of(column, typed.declared[i], pointers);
     inspected.distinct = count_distinct(column);
-    for (const Part& part : column.parts) inspected.gaps += std::ranges::count_if(part.values, is_gap);
+    for (const Part& part : column.parts)
+      inspected.missing_cells += std::ranges::count_if(part.values, is_missing);
     const DateOrder order = typed.declared[i].date_order;
     if (column.field.notation != Notation::plain && order != DateOrder::unknown) {
       inspected.date_order = order == DateOrder::day_first ? "dmy" : "mdy";

@@ -15,7 +15,7 @@ struct TypedTable {
   /// The numbers, codes and categories that every table has, constants included.
   Frame features;
   /// The identifiers, the free text and the ignored columns of a release. A table that lacks one of them has
-  /// gaps there.
+  /// missing values there.
   Frame excluded;
   /// The `by` column as numbers that are equal, across tables, for equal values. Empty if the table lacks it.
   std::vector<double> persons;
@@ -39,7 +39,8 @@ Dataset align(std::span<const Table* const> tables, std::size_t real_tables, con
 /// The feature that the user named in `option`, matched as headers are. Throws if there is none.
 std::size_t find_column(const Frame& frame, std::string_view name, std::string_view option);
 
-/// The inverse of `align` for one frame: labels and gaps as the first table spelled them, dates in ISO 8601.
+/// The inverse of `align` for one frame: labels and missing values as the first table spelled them, dates in
+/// ISO 8601.
 Table to_table(const Frame& frame);
 
 }  // namespace synthwatch

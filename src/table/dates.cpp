@@ -210,8 +210,8 @@ std::optional<WrittenMoment> parse_moment(std::string_view folded) {
     if (!clock) return std::nullopt;
     moment->seconds = *clock;
   }
-  const bool exists = !is_gap(moment_seconds(*moment, DateOrder::day_first)) ||
-                      !is_gap(moment_seconds(*moment, DateOrder::month_first));
+  const bool exists = !is_missing(moment_seconds(*moment, DateOrder::day_first)) ||
+                      !is_missing(moment_seconds(*moment, DateOrder::month_first));
   return exists ? moment : std::nullopt;
 }
 
@@ -221,7 +221,7 @@ double moment_seconds(const WrittenMoment& moment, DateOrder order, int latest_y
   const int year = moment.has_century ? moment.year : latest_year - (latest_year - moment.year + 100) % 100;
   const chrono::year_month_day date(chrono::year(year), chrono::month(swaps ? moment.day : moment.month),
                                     chrono::day(swaps ? moment.month : moment.day));
-  if (!date.ok()) return gap;
+  if (!date.ok()) return missing;
   return static_cast<double>(chrono::sys_days(date).time_since_epoch().count()) * seconds_a_day +
          moment.seconds;
 }

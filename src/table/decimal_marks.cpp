@@ -43,7 +43,7 @@ void vote_by_words(const Column& column, MarkVotes& votes) {
     const auto with_point = plain_spelling(folded, '.');
     const auto with_comma = plain_spelling(folded, ',');
     if (!with_point && !with_comma) {
-      if (gap_marker(folded) == Marker::none) votes.other_words += counts[code];
+      if (missing_marker(folded) == Marker::none) votes.other_words += counts[code];
       continue;
     }
     votes.numbers += counts[code];
@@ -68,7 +68,7 @@ MarkVotes count_votes(const Column& column) {
     return votes;
   for (std::size_t row = 0; row < column.numbers.size(); ++row) {
     const std::uint8_t places = column.places[row];
-    votes.numbers += static_cast<std::size_t>(!is_gap(column.numbers[row]));
+    votes.numbers += static_cast<std::size_t>(!is_missing(column.numbers[row]));
     if (places == 0) continue;
     const bool is_open = could_be_thousands(column.numbers[row], places);
     if ((places & comma_flag) == 0) {
@@ -119,7 +119,7 @@ void restore_commas(Column& column) {
     std::string text = format_number(column.numbers[row], column.places[row] & ~comma_flag);
     std::ranges::replace(text, '.', ',');
     column.codes[row] = static_cast<std::int32_t>(known) + words.add(text);
-    column.numbers[row] = gap;
+    column.numbers[row] = missing;
     column.places[row] = 0;
   }
   column.words.insert(column.words.end(), words.words().begin(), words.words().end());
@@ -138,16 +138,16 @@ void settle_cells(Column& column, char mark) {
 }
 
 void settle_words(Column& column, char mark) {
-  std::vector<double> numbers(column.words.size(), gap);
+  std::vector<double> numbers(column.words.size(), missing);
   std::vector<std::uint8_t> places(column.words.size());
   for (std::size_t code = 0; code < numbers.size(); ++code) {
     auto plain = plain_spelling(fold(column.words[code]), mark);
     if (plain && !parse_plain(*plain, numbers[code], places[code])) column.words[code] = std::move(*plain);
   }
-  if (std::ranges::all_of(numbers, is_gap)) return;
+  if (std::ranges::all_of(numbers, is_missing)) return;
   for (std::size_t row = 0; row < column.codes.size(); ++row) {
     const std::int32_t code = column.codes[row];
-    if (code < 0 || is_gap(numbers[code])) continue;
+    if (code < 0 || is_missing(numbers[code])) continue;
     column.numbers[row] = numbers[code];
     column.places[row] = places[code];
     column.codes[row] = -1;

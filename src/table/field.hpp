@@ -29,8 +29,8 @@ struct Field {
   Notation notation = Notation::plain;
   /// The width to which the first table pads whole numbers with zeros, or 0.
   std::size_t padded_width = 0;
-  /// How the first table writes a gap.
-  std::string gap_text;
+  /// How the first table writes a missing value.
+  std::string missing_text;
   /// The finite numbers that stand for infinities, if any table holds one.
   std::optional<double> minus_infinity;
   std::optional<double> plus_infinity;

@@ -30,7 +30,8 @@ Frame stack_rows(const Frame& top, const Frame& bottom) {
 }
 
 std::uint64_t cell_key(double value) {
-  return std::bit_cast<std::uint64_t>(is_gap(value) ? gap : value + 0.0);  // Adding 0 turns -0 into 0.
+  return std::bit_cast<std::uint64_t>(is_missing(value) ? missing
+                                                        : value + 0.0);  // Adding 0 turns -0 into 0.
 }
 
 std::vector<std::uint64_t> row_hashes(const Frame& frame) {

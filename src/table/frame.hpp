@@ -13,18 +13,18 @@
 
 namespace synthwatch {
 
-inline constexpr double gap = std::numeric_limits<double>::quiet_NaN();
+inline constexpr double missing = std::numeric_limits<double>::quiet_NaN();
 
-inline bool is_gap(double value) {
+inline bool is_missing(double value) {
   return std::isnan(value);
 }
 
-/// Equality under which a gap equals a gap.
+/// Equality under which a missing value equals a missing value.
 inline bool same_cell(double a, double b) {
-  return a == b || (is_gap(a) && is_gap(b));
+  return a == b || (is_missing(a) && is_missing(b));
 }
 
-/// One typed column. A value is a gap, a finite number or, where the field has levels, an index into them.
+/// One typed column. A value is missing, a finite number or, where the field has levels, an index into them.
 struct Series {
   std::shared_ptr<const Field> field;
   std::vector<double> values;

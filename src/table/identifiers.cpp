@@ -69,7 +69,7 @@ struct Variety {
 void add_dense_variety(const Part& part, double low, std::size_t span, Variety& variety) {
   std::vector<bool> is_seen(span);
   for (const double value : part.values) {
-    if (is_gap(value)) continue;
+    if (is_missing(value)) continue;
     const auto at = static_cast<std::size_t>(value - low);
     ++variety.cells;
     variety.distinct += static_cast<std::size_t>(!is_seen[at]);
@@ -81,7 +81,7 @@ Variety number_variety(std::span<const Part> parts) {
   Variety variety;
   for (const Part& part : parts) {
     std::vector<double> values = part.values;
-    std::erase_if(values, is_gap);
+    std::erase_if(values, is_missing);
     std::ranges::sort(values);
     variety.cells += values.size();
     variety.distinct += std::unique(values.begin(), values.end()) - values.begin();

@@ -18,7 +18,7 @@ bool is_within_print(double a, double b) {
 
 /// Whether the number is a float, written in full or with the fewest digits that identify it.
 bool is_single_precision(double value) {
-  if (!(std::abs(value) <= FLT_MAX)) return is_gap(value);
+  if (!(std::abs(value) <= FLT_MAX)) return is_missing(value);
   const auto single = static_cast<float>(value);
   if (is_within_print(value, single)) return true;
   std::array<char, 32> text{};
@@ -37,27 +37,28 @@ bool has_few_digits(const Part& part) {
 /// Numbers, found again by the float that they round to.
 class FloatIndex {
  public:
-  explicit FloatIndex(std::size_t most) : slots_(std::bit_ceil(2 * most + 2), gap) {}
+  explicit FloatIndex(std::size_t most) : slots_(std::bit_ceil(2 * most + 2), missing) {}
 
   void add(double value) {
     if (!(std::abs(value) <= FLT_MAX)) return;
     for (std::size_t probe = 0, at = home(value); probe < longest_probe; ++probe, ++at) {
       double& slot = slots_[at & (slots_.size() - 1)];
-      if (is_gap(slot)) slot = value;
+      if (is_missing(slot)) slot = value;
       if (slot == value) return;
     }
     is_crowded_ = true;
   }
 
-  /// The nearest number that rounds to the same float, or a gap.
+  /// The nearest number that rounds to the same float, or a missing value.
   [[nodiscard]] double nearest(double value) const {
-    double best = gap;
+    double best = missing;
     if (!(std::abs(value) <= FLT_MAX)) return best;
     for (std::size_t probe = 0, at = home(value); probe < longest_probe; ++probe, ++at) {
       const double slot = slots_[at & (slots_.size() - 1)];
-      if (is_gap(slot)) break;
+      if (is_missing(slot)) break;
       if (static_cast<float>(slot) != static_cast<float>(value)) continue;
-      if (is_gap(best) || std::pair(std::abs(slot - value), slot) < std::pair(std::abs(best - value), best))
+      if (is_missing(best) ||
+          std::pair(std::abs(slot - value), slot) < std::pair(std::abs(best - value), best))
         best = slot;
     }
     return best;
@@ -99,7 +100,7 @@ void restore_last_digits(Namesakes& column) {
     const bool is_single = std::ranges::all_of(opening, is_single_precision);
     for (double& value : release.values) {
       const double known = index.nearest(value);
-      if (is_gap(known) || known == value) continue;
+      if (is_missing(known) || known == value) continue;
       if (is_within_print(known, value) || (is_single && is_single_precision(value))) value = known;
     }
   }

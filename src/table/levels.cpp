@@ -19,9 +19,9 @@ std::size_t empty_cells(const Part& part) {
   return part.blanks + part.cells_where([](const Word& word) { return word.marker == Marker::blank; });
 }
 
-/// Whether one table seems to write as another kind of gap what some table writes as `marker`.
+/// Whether one table seems to write as another kind of missing value what some table writes as `marker`.
 bool is_respelled(const Namesakes& column, std::string_view marker) {
-  const auto other_gaps = [&](const Part& part) {
+  const auto other_missing = [&](const Part& part) {
     return empty_cells(part) + part.cells_where([&](const Word& word) {
       return word.marker == Marker::usual && word.folded != marker;
     });
@@ -30,9 +30,9 @@ bool is_respelled(const Namesakes& column, std::string_view marker) {
     const std::size_t cells = cells_spelled(holder, marker);
     if (cells == 0) continue;
     for (const Part& other : column.parts) {
-      if (cells_spelled(other, marker) > 0 || other_gaps(other) == 0) continue;
+      if (cells_spelled(other, marker) > 0 || other_missing(other) == 0) continue;
       const bool is_missed = cells * other.table->rows() >= 10 * holder.table->rows();
-      if (other_gaps(holder) == 0 || is_missed) return true;
+      if (other_missing(holder) == 0 || is_missed) return true;
     }
   }
   return false;
@@ -50,7 +50,7 @@ bool are_capital_codes(const Part& part) {
   return has_pair;
 }
 
-/// The gap markers that are levels in this column.
+/// The missing value markers that are levels in this column.
 std::set<std::string> markers_kept(const Namesakes& column) {
   std::set<std::string> seen;
   std::set<std::string> kept;
@@ -121,7 +121,7 @@ class LevelSet {
     }
     for (Part& part : column.parts) {
       for (double& value : part.values) {
-        if (!is_gap(value)) value = ranks[static_cast<std::int32_t>(value)];
+        if (!is_missing(value)) value = ranks[static_cast<std::int32_t>(value)];
       }
     }
   }
@@ -147,12 +147,12 @@ std::string word_key(const Word& word, DateOrder order) {
   double plain = 0;
   std::uint8_t places = 0;
   const bool is_padded = word.folded.size() <= exact_digits && is_all_digits(word.folded);
-  if (!is_gap(word.number) && (is_padded || parse_plain(word.folded, plain, places))) {
+  if (!is_missing(word.number) && (is_padded || parse_plain(word.folded, plain, places))) {
     return number_key(word.number, Notation::plain);
   }
   if (word.moment && word.moment->has_date && (order != DateOrder::unknown || !word.moment->is_order_open)) {
     const double seconds = moment_seconds(*word.moment, order);
-    if (!is_gap(seconds)) return number_key(seconds / seconds_a_day, Notation::date);
+    if (!is_missing(seconds)) return number_key(seconds / seconds_a_day, Notation::date);
   }
   return label_key(word.folded);
 }
@@ -162,7 +162,7 @@ void add_number_levels(Part& part, LevelSet& levels) {
   std::unordered_map<double, double> codes;
   for (std::size_t row = 0; row < cells.numbers.size() && part.numbers > 0; ++row) {
     const double number = cells.numbers[row];
-    if (is_gap(number)) continue;
+    if (is_missing(number)) continue;
     const auto [entry, is_new] = codes.try_emplace(number);
     if (is_new) {
       const bool is_clock = cells.notation == Notation::time;
@@ -189,7 +189,7 @@ void read_levels(Namesakes& column) {
     const DateOrder order = shown_order(part);
     part.fill_values(tabulate(part.words.size(), [&](std::size_t code) {
       const Word& word = part.words[code];
-      if (word.count == 0 || (word.marker != Marker::none && !kept.contains(word.folded))) return gap;
+      if (word.count == 0 || (word.marker != Marker::none && !kept.contains(word.folded))) return missing;
       return levels.add(word_key(word, order), part.column->words[code], part.index, word.count);
     }));
     add_number_levels(part, levels);
@@ -213,7 +213,8 @@ bool unify_truth_values(Namesakes& column) {
     }
   }
   const auto holds_bits = [](const Part& part) {
-    return std::ranges::all_of(part.column->numbers, [](double x) { return x == 0 || x == 1 || is_gap(x); });
+    return std::ranges::all_of(part.column->numbers,
+                               [](double x) { return x == 0 || x == 1 || is_missing(x); });
   };
   if (!has_words || !std::ranges::all_of(column.parts, holds_bits)) return false;
   for (Part& part : column.parts) {

@@ -48,7 +48,7 @@ void review_labels(Namesakes& column) {
     std::size_t cells = 0;
     std::size_t shared = 0;
     for (const double value : part.values) {
-      if (is_gap(value)) continue;
+      if (is_missing(value)) continue;
       char& seen = is_real[static_cast<std::size_t>(value)];
       if (part.is_real) seen = 1;
       ++cells;
@@ -78,7 +78,7 @@ void review_labels(Namesakes& column) {
 
 double mean_size(const Part& part) {
   double sum = 0;
-  for (const double value : part.values) sum += is_gap(value) ? 0 : std::abs(value);
+  for (const double value : part.values) sum += is_missing(value) ? 0 : std::abs(value);
   return sum / static_cast<double>(std::max<std::size_t>(1, part.filled()));
 }
 

@@ -39,7 +39,7 @@ double to_microsecond(double seconds) {
 double epoch_seconds(double number, const Epoch& epoch) {
   if (epoch.unit == seconds_a_day) return std::round((number + epoch.origin) * seconds_a_day);
   if (epoch.unit != 0) return to_microsecond(number * epoch.unit + epoch.origin * seconds_a_day);
-  if (!(number >= 1e7 && number < 1e8)) return gap;
+  if (!(number >= 1e7 && number < 1e8)) return missing;
   const int digits = static_cast<int>(number);
   return moment_seconds({.year = digits / 10000, .day = digits % 100, .month = digits / 100 % 100}, {});
 }
@@ -51,7 +51,7 @@ std::vector<double> sorted_finite(std::vector<double> values) {
 }
 
 bool holds_plain_numbers(const Part& part) {
-  const std::size_t words = part.cells_where([](const Word& word) { return !is_gap(word.number); });
+  const std::size_t words = part.cells_where([](const Word& word) { return !is_missing(word.number); });
   return part.column->notation == Notation::plain && 2 * (part.numbers + words) > part.filled();
 }
 
@@ -120,12 +120,12 @@ void read_written_dates(Part& part, DateOrder order, int latest, bool has_dates)
     const Word& word = part.words[i];
     if (std::isinf(word.number)) return word.number;
     return word.moment && word.moment->has_date == has_dates ? moment_seconds(*word.moment, order, latest)
-                                                             : gap;
+                                                             : missing;
   }));
   const Notation notation = part.column->notation;
   for (std::size_t row = 0; row < part.values.size(); ++row) {
     double& value = part.values[row];
-    if (part.column->code(row) < 0 && notation == Notation::plain && !is_gap(value)) {
+    if (part.column->code(row) < 0 && notation == Notation::plain && !is_missing(value)) {
       fail("{} holds dates or times, but row {} holds a plain number; correct that cell", part.place(),
            row + 1);
     }

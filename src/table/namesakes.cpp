@@ -69,10 +69,10 @@ void pair_names(std::span<const std::string> known, std::span<const std::string>
 
 Word read_word(std::string_view text, std::size_t count) {
   Word word{.count = count, .folded = fold(text)};
-  word.marker = gap_marker(word.folded);
+  word.marker = missing_marker(word.folded);
   if (word.marker != Marker::none) return word;
-  word.number = parse_number(word.folded).value_or(gap);
-  if (is_gap(word.number)) word.moment = parse_moment(word.folded);
+  word.number = parse_number(word.folded).value_or(missing);
+  if (is_missing(word.number)) word.moment = parse_moment(word.folded);
   return word;
 }
 
@@ -139,7 +139,7 @@ void read_words(Namesakes& column) {
     parallel_blocks(counts.size(), 1 << 14, [&](std::size_t begin, std::size_t end) {
       for (std::size_t i = begin; i < end; ++i) part.words[i] = read_word(cells.words[i], counts[i]);
     });
-    const std::size_t others = count_values(cells.numbers, [](double number) { return is_gap(number); });
+    const std::size_t others = count_values(cells.numbers, [](double number) { return is_missing(number); });
     part.numbers = cells.numbers.size() - others;
     part.blanks = others - std::min(others, part.cells_where([](const Word&) { return true; }));
   }

@@ -17,7 +17,7 @@ struct Word {
   std::size_t count = 0;
   std::string folded;
   Marker marker = Marker::none;
-  double number = gap;
+  double number = missing;
   std::optional<WrittenMoment> moment;
 };
 

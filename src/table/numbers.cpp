@@ -80,7 +80,7 @@ std::optional<std::string> ungroup(std::string_view whole) {
   return digits;
 }
 
-/// Gaps and infinities pass.
+/// Missing values and infinities pass.
 bool are_rounded(std::span<const double> values, std::size_t decimals) {
   constexpr double rounder = 0x1p52;  // Adding and subtracting it rounds a smaller number to a whole one.
   const double scale = powers_of_ten[decimals];

@@ -129,7 +129,7 @@ std::string quoted_name(std::string_view name) {
   return "'" + printable_name(name) + "'";
 }
 
-Marker gap_marker(std::string_view folded) {
+Marker missing_marker(std::string_view folded) {
   if (folded.empty()) return Marker::blank;
   if (folded.size() > longest_marker) return Marker::none;
   if (is_one_of(folded, {"na", "n/a", "n.a.", "nan", "-nan", "nat", "null", "<na>", "\\n", "?", ".", "#n/a",

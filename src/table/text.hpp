@@ -49,14 +49,14 @@ std::string quoted_name(std::string_view name);
 /// How far a word means "missing".
 enum class Marker : std::uint8_t {
   none,
-  weak,   ///< "None", "-": a gap among numbers, and usually a level among labels.
-  usual,  ///< "NA", "NULL", "?": a gap, unless the column shows that it is a level.
+  weak,   ///< "None", "-": a missing value among numbers, and usually a level among labels.
+  usual,  ///< "NA", "NULL", "?": a missing value, unless the column shows that it is a level.
   blank,  ///< Spaces only.
 };
 
 inline constexpr std::size_t longest_marker = 8;
 
-Marker gap_marker(std::string_view folded);
+Marker missing_marker(std::string_view folded);
 
 /// Whether a spreadsheet would run the text as a formula, once any leading apostrophes are gone.
 bool looks_like_formula(std::string_view text);

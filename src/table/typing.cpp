@@ -36,9 +36,9 @@ Census take_census(std::span<const Part> parts) {
     std::size_t distinct = 0;
     for (const Word& word : part.words) {
       if (word.marker != Marker::none) continue;
-      (word.moment ? census.moments : is_gap(word.number) ? census.others : census.numbers) += word.count;
+      (word.moment ? census.moments : is_missing(word.number) ? census.others : census.numbers) += word.count;
       if (word.folded.size() > exact_digits && is_all_digits(word.folded)) census.long_integers += word.count;
-      distinct += static_cast<std::size_t>(is_gap(word.number));
+      distinct += static_cast<std::size_t>(is_missing(word.number));
     }
     census.distinct_others = std::max(census.distinct_others, distinct);
   }
@@ -63,7 +63,7 @@ void apply_value_labels(Namesakes& column) {
   for (Part& part : column.parts) {
     for (Word& word : part.words) {
       const auto found = numbers.find(label_key(word.folded));
-      if (found == numbers.end() || !is_gap(word.number)) continue;
+      if (found == numbers.end() || !is_missing(word.number)) continue;
       word = {.count = word.count, .folded = format_number(found->second), .number = found->second};
     }
   }
@@ -79,11 +79,11 @@ void read_numbers(Namesakes& column) {
 std::size_t count_codes(std::span<const Part> parts) {
   std::vector<double> codes;
   std::array<double, 256> recent;  // Spares the search, whose branches cannot be predicted.
-  recent.fill(gap);
+  recent.fill(missing);
   for (const Part& part : parts) {
     for (const double value : part.values) {
       double& slot = recent[std::bit_cast<std::uint64_t>(value) * 0x9e3779b97f4a7c15 >> 56];
-      if (slot == value || is_gap(value)) continue;
+      if (slot == value || is_missing(value)) continue;
       slot = value;
       if (!contains(codes, value)) codes.push_back(value);
       if (codes.size() > most_codes) return codes.size();
@@ -100,12 +100,12 @@ bool are_words_stray(const Namesakes& column, const Census& census, bool has_few
          decimals_needed(column.parts.front().values) != 0;
 }
 
-/// Notes the words that became gaps. Throws if they are most of a table's column.
+/// Notes the words that became missing values. Throws if they are most of a table's column.
 void account_for_unread_words(Namesakes& column, std::string_view expected) {
   for (const Part& part : column.parts) {
     const Indices rows = indices_where(part.column->codes.size(), [&](std::size_t row) {
       const std::int32_t code = part.column->codes[row];
-      return code >= 0 && is_gap(part.values[row]) && part.words[code].marker == Marker::none;
+      return code >= 0 && is_missing(part.values[row]) && part.words[code].marker == Marker::none;
     });
     if (rows.empty()) continue;
     if (rows.size() > 1 && 2 * rows.size() > part.filled()) {
@@ -128,8 +128,8 @@ void replace_infinities(Namesakes& column) {
     return count_values(part.values, [](double value) { return std::abs(value) > DBL_MAX; }) > 0;
   };
   if (std::ranges::none_of(column.parts, has_infinity)) return;
-  double low = gap;
-  double high = gap;
+  double low = missing;
+  double high = missing;
   for (const Part& part : column.deciding()) {
     for (const double value : part.values) {
       if (std::isinf(value)) continue;
@@ -137,7 +137,7 @@ void replace_infinities(Namesakes& column) {
       high = std::fmax(high, value);
     }
   }
-  if (is_gap(low)) low = high = 0;
+  if (is_missing(low)) low = high = 0;
   const double width = high > low ? std::ceil(high - low) : 1 + std::abs(high);
   for (Part& part : column.parts) {
     for (double& value : part.values) {
@@ -164,16 +164,16 @@ std::size_t padded_width(const Part& part) {
   return std::ranges::any_of(part.column->numbers, is_unpadded) ? 0 : width;
 }
 
-/// The commonest way in which the part writes the gaps among its values.
-std::string commonest_gap_text(const Part& part) {
-  if (part.filled() + part.blanks == part.values.size()) return part.column->gap_text;
+/// The commonest way in which the part writes the missing values among its values.
+std::string commonest_missing_text(const Part& part) {
+  if (part.filled() + part.blanks == part.values.size()) return part.column->missing_text;
   std::vector<std::size_t> counts(part.words.size());
   for (std::size_t row = 0; row < part.column->codes.size(); ++row) {
     const std::int32_t code = part.column->codes[row];
-    if (code >= 0 && is_gap(part.values[row]) && part.words[code].marker != Marker::none) ++counts[code];
+    if (code >= 0 && is_missing(part.values[row]) && part.words[code].marker != Marker::none) ++counts[code];
   }
   const auto most = std::ranges::max_element(counts);
-  if (most == counts.end() || *most <= part.blanks) return part.column->gap_text;
+  if (most == counts.end() || *most <= part.blanks) return part.column->missing_text;
   return part.column->words[most - counts.begin()];
 }
 
@@ -292,7 +292,7 @@ void type_column(Namesakes& column, const Declaration& declared, std::span<const
   if (field.levels.empty() && field.notation == Notation::plain && field.kind != FieldKind::identifier) {
     restore_last_digits(column);
   }
-  column.field.gap_text = commonest_gap_text(column.parts.front());
+  column.field.missing_text = commonest_missing_text(column.parts.front());
 }
 
 }  // namespace synthwatch

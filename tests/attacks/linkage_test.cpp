@@ -84,7 +84,7 @@ TEST(Links, BadFilesAreRefusedWithTheCause) {
   };
   refused({0, 1}, {1, 2}, "row 1, column 'synthetic_row'");
   refused({1, 2}, {1, 4}, "row 2, column 'train_row'");
-  refused({1, 2}, {1.5, gap}, "from 1 to 3");
+  refused({1, 2}, {1.5, missing}, "from 1 to 3");
   refused({1, 1}, {1, 2}, "second seed");
   refused({}, {}, "no links");
   EXPECT_THROW(read_links({}, 3, 3), Error);

@@ -13,7 +13,7 @@ Indices rows_meeting(const Frame& frame, const Condition& condition) {
   return indices_where(frame.rows, [&](std::size_t row) {
     return std::ranges::all_of(condition, [&](const Clause& clause) {
       const double cell = frame(row, clause.column);
-      return is_gap(cell) ? std::isinf(clause.high) : clause.low <= cell && cell <= clause.high;
+      return is_missing(cell) ? std::isinf(clause.high) : clause.low <= cell && cell <= clause.high;
     });
   });
 }
@@ -34,13 +34,13 @@ TEST(SinglingOut, EachConditionMatchesOneReleaseRowAndTheIndexAgreesWithAPlainSe
   }
 }
 
-TEST(SinglingOut, OneColumnGivesItsLoneValuesItsLoneGapAndItsExtremes) {
-  const Frame release{5, {{std::make_shared<Field>(), {-3, 2, 2, gap, 7}}}};
-  const Frame real{4, {{release.columns[0].field, {-9, 2, gap, 7}}}};
+TEST(SinglingOut, OneColumnGivesItsLoneValuesItsLoneMissingValueAndItsExtremes) {
+  const Frame release{5, {{std::make_shared<Field>(), {-3, 2, 2, missing, 7}}}};
+  const Frame real{4, {{release.columns[0].field, {-9, 2, missing, 7}}}};
   std::vector<Indices> matches;
   for (const Condition& condition : ConditionWriter(release, {0}).on_columns(1, 0))
     matches.push_back(rows_meeting(real, condition));
-  // <= -3, >= 7, = -3, = 7, and the gap.
+  // <= -3, >= 7, = -3, = 7, and the missing value.
   EXPECT_EQ(matches, (std::vector<Indices>{{0}, {3}, {}, {3}, {2}}));
 }
 

@@ -186,10 +186,10 @@ TEST(Criteria, YearsAreNotAllWithinFivePercentOfEachOther) {
   EXPECT_TRUE(has_finding(audit_secret(year, true), FindingKind::inference));
 }
 
-TEST(Criteria, AGapInASecretMatchesOnlyAGap) {
-  const Draw patchy = [](Random& random) { return random.uniform() < 0.3 ? gap : random.uniform(); };
+TEST(Criteria, AMissingValueInASecretMatchesOnlyAMissingValue) {
+  const Draw patchy = [](Random& random) { return random.uniform() < 0.3 ? missing : random.uniform(); };
   const AuditResult fresh = audit_secret(patchy, false);
-  // Both are gaps 9% of the time, and numbers are close 2.5% of the time.
+  // Both are missing 9% of the time, and numbers are close 2.5% of the time.
   EXPECT_NEAR(fresh.inference.figures.value().worst.attack.value, 0.115, 0.05);
   EXPECT_TRUE(fresh.findings.empty());
   EXPECT_EQ(audit_secret(patchy, true).inference.figures.value().worst.attack.value, 1);

@@ -21,7 +21,7 @@ void check_frame(const Frame& frame) {
     const auto levels = static_cast<double>(series.field->levels.size());
     for (const double value : series.values) {
       require(!std::isinf(value));
-      require(levels == 0 || is_gap(value) || (value >= 0 && value < levels));
+      require(levels == 0 || is_missing(value) || (value >= 0 && value < levels));
     }
   }
 }

@@ -26,12 +26,12 @@ TEST_P(EachGenerator, MakesOneShuffledOutputForEachSeed) {
   EXPECT_EQ(seeds, first_indices(real.rows));
 }
 
-TEST_P(EachGenerator, KeepsRangesPrecisionAndGaps) {
+TEST_P(EachGenerator, KeepsRangesPrecisionAndMissingValues) {
   const Frame release = synthesise(real, options, 1);
   for (std::size_t column = 0; column < real.width(); ++column) {
     std::vector<double> known = real.columns[column].values;
     std::vector<double> made = release.columns[column].values;
-    EXPECT_EQ(std::erase_if(known, is_gap) > 0, std::erase_if(made, is_gap) > 0);
+    EXPECT_EQ(std::erase_if(known, is_missing) > 0, std::erase_if(made, is_missing) > 0);
     EXPECT_GE(std::ranges::min(made), std::ranges::min(known));
     EXPECT_LE(std::ranges::max(made), std::ranges::max(known));
     const double steps = std::pow(10, real.field(column).decimals.value_or(0));

@@ -63,7 +63,7 @@ class AvatarVendor : public PublicData {
 
   [[nodiscard]] Indices complete_numbers() const {
     return indices_where(real.width(), [&](std::size_t column) {
-      return !real.field(column).is_discrete() && without_gaps(real.columns[column]).size() == real.rows;
+      return !real.field(column).is_discrete() && without_missing(real.columns[column]).size() == real.rows;
     });
   }
 

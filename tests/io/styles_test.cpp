@@ -21,7 +21,7 @@ class Style {
       : random_(random),
         delimiter_(any_of(random, {',', ';', '\t', '|'})),
         line_end_(any_of(random, {"\n", "\r\n", "\r"})),
-        gap_(any_of(random, {"", "", "NA", "NULL", "#N/A", "nan"})),
+        missing_(any_of(random, {"", "", "NA", "NULL", "#N/A", "nan"})),
         date_(any_of(
             random, {"{0}-{1}-{2}", "{2}/{1}/{0}", "{1}/{2}/{0}", "{2}.{1}.{0}", "{0}-{1}-{2}T00:00:00Z"})) {}
 
@@ -48,7 +48,7 @@ class Style {
 
   [[nodiscard]] std::string cell(const Column& column, std::size_t row) const {
     std::string text = cell_text(column, row);
-    if (text.empty()) return gap_;
+    if (text.empty()) return missing_;
     if (column.name == "date")
       return fmt::format(fmt::runtime(date_), text.substr(0, 4), text.substr(5, 2), text.substr(8));
     if (column.code(row) >= 0) return cased(text);
@@ -81,7 +81,7 @@ class Style {
   Random& random_;
   char delimiter_;
   std::string line_end_;
-  std::string gap_;
+  std::string missing_;
   std::string date_;
   bool shouts_ = sometimes();
   bool pads_ = sometimes();

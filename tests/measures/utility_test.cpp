@@ -21,7 +21,7 @@ Frame with_columns_shuffled(Frame frame) {
 
 TEST(Utility, AgreementIsTheOverlapOfTheShares) {
   const auto field = std::make_shared<Field>(Field{.kind = FieldKind::code});
-  const Frame real{4, {{field, {0, 0, 1, 1}}, {field, {0, 0, 1, gap}}}};
+  const Frame real{4, {{field, {0, 0, 1, 1}}, {field, {0, 0, 1, missing}}}};
   const Frame release{4, {{field, {0, 0, 1, 1}}, {field, {1, 0, 0, 5}}}};
   const UtilityFigures figures = measure_agreement(real, real, release, &real, 0);
   EXPECT_EQ(figures.by_column.at(0).second.release, 1);

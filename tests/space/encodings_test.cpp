@@ -13,8 +13,8 @@ Frame one_column(std::vector<double> values) {
   return {values.size(), {{std::make_shared<Field>(), std::move(values)}}};
 }
 
-TEST(Standardiser, AGapBecomesTheMedianAndAFlag) {
-  const Frame basis = one_column({1, 2, 6, gap});
+TEST(Standardiser, AMissingValueBecomesTheMedianAndAFlag) {
+  const Frame basis = one_column({1, 2, 6, missing});
   const Matrix<float> cells = Standardiser(basis, basis).ordinal(basis);
   ASSERT_EQ(cells.columns(), 2);
   EXPECT_EQ(cells(3, 0), cells(1, 0));
@@ -44,7 +44,7 @@ TEST(KernelDensity, IntegratesToOne) {
 }
 
 TEST(Ranks, EqualCellsOfTwoTablesShareARankAndAFrequency) {
-  const auto ranked = rank_together(one_column({3, gap}), one_column({3, 9}));
+  const auto ranked = rank_together(one_column({3, missing}), one_column({3, 9}));
   EXPECT_THAT(ranked[0].ranks.values(), testing::ElementsAre(0.5, 0.125));
   EXPECT_THAT(ranked[1].ranks.values(), testing::ElementsAre(0.5, 0.875));
   EXPECT_THAT(ranked[1].frequencies.values(), testing::ElementsAre(0.5, 0.25));

@@ -7,12 +7,12 @@
 namespace synthwatch {
 namespace {
 
-TEST(Gower, TermsAreSharesOfTheRangeOfBothFramesAndAGapMatchesOnlyAGap) {
+TEST(Gower, TermsAreSharesOfTheRangeOfBothFramesAndAMissingValueMatchesOnlyAMissingValue) {
   const auto field = std::make_shared<Field>();
-  const Gower gower(Frame{2, {{field, {-10, gap}}}}, Frame{1, {{field, {30}}}});
+  const Gower gower(Frame{2, {{field, {-10, missing}}}}, Frame{1, {{field, {30}}}});
   EXPECT_DOUBLE_EQ(gower.term(0, -10, 0), 0.25);
-  EXPECT_EQ(gower.term(0, gap, gap), 0);
-  EXPECT_EQ(gower.term(0, gap, -10), 1);
+  EXPECT_EQ(gower.term(0, missing, missing), 0);
+  EXPECT_EQ(gower.term(0, missing, -10), 1);
 }
 
 TEST(Gower, NeighboursAreThoseOfThePlainSum) {

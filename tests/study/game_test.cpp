@@ -84,7 +84,7 @@ TEST(DirectGame, PlantsOneRowInsideTheDomain) {
   EXPECT_TRUE(to_csv(tables.with).starts_with(to_csv(tables.without)));
   const Dataset data = align(std::array{&tables.with}, 1, tables.columns);
   for (const Series& series : data.tables[0].features.columns) {
-    std::vector<double> crowd = without_gaps(series);
+    std::vector<double> crowd = without_missing(series);
     const double outlier = series.values.back();
     crowd.pop_back();
     EXPECT_TRUE(outlier >= std::ranges::min(crowd) && outlier <= std::ranges::max(crowd))

@@ -51,7 +51,7 @@ TEST(Cells, NumbersAreReadAsPeopleWriteThem) {
 }
 
 TEST(Cells, DecimalsAreThoseThatTheValuesNeed) {
-  EXPECT_EQ(decimals_needed(std::vector{1.0, gap, -3e18}), 0);
+  EXPECT_EQ(decimals_needed(std::vector{1.0, missing, -3e18}), 0);
   EXPECT_EQ(decimals_needed(std::vector{1.5, 0.07, 89.8128}), 4);
   EXPECT_EQ(decimals_needed(std::vector{1.5, 1.0 / 3}), std::nullopt);
 }
@@ -88,8 +88,8 @@ TEST(Columns, ThoseBuiltFromBuffersMatchThoseReadFromText) {
   const Table built{
       .columns = {boolean_column("flag", std::vector<std::int8_t>{1, 0, -1}),
                   label_column("dose", std::vector<std::int32_t>{2, -1, 0}, Texts{"5", "unused", "10"}),
-                  number_column("day", {0, 19753, gap}, Notation::date),
-                  number_column("at", {1.5, 86400, gap}, Notation::datetime)}};
+                  number_column("day", {0, 19753, missing}, Notation::date),
+                  number_column("at", {1.5, 86400, missing}, Notation::datetime)}};
   const std::string text =
       "flag,dose,day,at\nTrue,10,1970-01-01,1970-01-01 00:00:01.500000\n"
       "False,,2024-01-31,1970-01-02 00:00:00\n,5,,\n";

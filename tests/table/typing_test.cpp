@@ -25,8 +25,8 @@ std::string type_of(const std::string& name, const Cell& cell) {
   return aligned({table}).columns[0].type;
 }
 
-std::size_t gaps_in(const Dataset& dataset) {
-  return std::ranges::count_if(dataset.tables[0].features.columns[0].values, is_gap);
+std::size_t missing_in(const Dataset& dataset) {
+  return std::ranges::count_if(dataset.tables[0].features.columns[0].values, is_missing);
 }
 
 TEST(Typing, OtherSpellingsOfACellAreTheSameCell) {
@@ -81,19 +81,19 @@ TEST(Typing, LevelsAreThoseOfAllTablesInTheOrderOfTheirNormalForm) {
 }
 
 TEST(Typing, ALevelNamedNaIsKept) {
-  EXPECT_EQ(gaps_in(aligned({single({"EU", "NA", "APAC"})})), 0);
-  EXPECT_EQ(gaps_in(aligned({single({"high", "NA", ""})})), 1);
-  EXPECT_EQ(gaps_in(aligned({csv("x\n\"NA\"\nNA\n\"high\"\n")})), 1);
-  EXPECT_EQ(gaps_in(aligned({single({"high", "None", "low"})})), 0);
-  EXPECT_EQ(gaps_in(aligned({single({"high", "NA", "low"})})), 1);
+  EXPECT_EQ(missing_in(aligned({single({"EU", "NA", "APAC"})})), 0);
+  EXPECT_EQ(missing_in(aligned({single({"high", "NA", ""})})), 1);
+  EXPECT_EQ(missing_in(aligned({csv("x\n\"NA\"\nNA\n\"high\"\n")})), 1);
+  EXPECT_EQ(missing_in(aligned({single({"high", "None", "low"})})), 0);
+  EXPECT_EQ(missing_in(aligned({single({"high", "NA", "low"})})), 1);
 }
 
-TEST(Typing, AStrayWordIsAGapWithANoteThatHoldsNoValue) {
+TEST(Typing, AStrayWordIsAMissingValueWithANoteThatHoldsNoValue) {
   Texts cells = tabulate(100, [](std::size_t i) { return to_string(i % 30); });
   cells[41] = "secret";
   const Dataset dataset = aligned({single(cells)});
   EXPECT_THAT(types_of(dataset), ElementsAre("number"));
-  EXPECT_EQ(gaps_in(dataset), 1);
+  EXPECT_EQ(missing_in(dataset), 1);
   EXPECT_THAT(dataset.notes,
               ElementsAre(testing::AllOf(HasSubstr("row 42"), testing::Not(HasSubstr("secret")))));
 }
@@ -186,7 +186,7 @@ TEST(Identifiers, PersonsAreEqualAcrossTables) {
   EXPECT_THAT(dataset.tables[0].persons, ElementsAre(0, 1, 0));
   EXPECT_THAT(dataset.tables[1].persons, ElementsAre(1));
   EXPECT_THAT(dataset.tables[2].persons, IsEmpty());
-  EXPECT_TRUE(is_gap(dataset.tables[2].excluded(0, 0)));
+  EXPECT_TRUE(is_missing(dataset.tables[2].excluded(0, 0)));
   EXPECT_EQ(dataset.tables[0].features.width(), 1);
 }
 

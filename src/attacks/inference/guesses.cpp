@@ -16,13 +16,13 @@ double vote(std::span<const double> cells, std::span<const std::uint32_t> rows) 
   return cells[std::ranges::max(rows, {}, votes)];
 }
 
-double mean_or_gap(std::span<const double> cells, std::span<const std::uint32_t> rows) {
+double mean_or_missing(std::span<const double> cells, std::span<const std::uint32_t> rows) {
   const auto present = static_cast<std::size_t>(
-      std::ranges::count_if(rows, [&](std::uint32_t row) { return !is_gap(cells[row]); }));
-  if (2 * present < rows.size()) return gap;
+      std::ranges::count_if(rows, [&](std::uint32_t row) { return !is_missing(cells[row]); }));
+  if (2 * present < rows.size()) return missing;
   double mean = 0;
   for (const std::uint32_t row : rows)
-    mean += is_gap(cells[row]) ? 0 : cells[row] / static_cast<double>(present);
+    mean += is_missing(cells[row]) ? 0 : cells[row] / static_cast<double>(present);
   return mean;
 }
 
@@ -37,7 +37,7 @@ std::vector<std::vector<double>> guess_secrets(const Gower& gower, const Frame& 
   std::vector<std::vector<double>> guesses(task.secrets.size());
   parallel_for(guesses.size(), [&](std::size_t i) {
     const Series& secret = base.columns[task.secrets[i]];
-    const auto combine = secret.field->is_discrete() ? vote : mean_or_gap;
+    const auto combine = secret.field->is_discrete() ? vote : mean_or_missing;
     guesses[i] = tabulate(targets.rows, [&](std::size_t target) {
       return combine(secret.values, lists[in_turn ? i : 0].rows.row(target));
     });
@@ -71,9 +71,9 @@ std::vector<double> guess_errors(const Gower& gower, const Frame& targets, std::
 }
 
 double commonest_value(const Series& series) {
-  std::vector<double> values = without_gaps(series);
+  std::vector<double> values = without_missing(series);
   std::ranges::sort(values);
-  double commonest = gap;
+  double commonest = missing;
   auto most = static_cast<std::ptrdiff_t>(series.values.size() - values.size());
   for (auto run = values.begin(); run != values.end();) {
     const auto next = std::find_if(run, values.end(), [&](double value) { return value != *run; });

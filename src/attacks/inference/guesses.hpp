@@ -14,13 +14,14 @@ struct InferenceTask {
 };
 
 /// A guess of each secret (outer) for each target (inner), from the k nearest rows of `base`: their commonest
-/// level or their mean. Of equally common levels the nearest wins. A gap is guessed if most have one.
+/// level or their mean. Of equally common levels the nearest wins. A missing value is guessed if most have
+/// one.
 std::vector<std::vector<double>> guess_secrets(const Gower& gower, const Frame& targets, const Frame& base,
                                                const InferenceTask& task, std::size_t k);
 
-/// 1 for each target whose guess is right, else 0. A level, a code or a gap must be equal, and a measurement
-/// within 5% of the guess. Where that would span a quarter of the column's range, as with years or latitudes,
-/// it must be within 5% of the range.
+/// 1 for each target whose guess is right, else 0. A level, a code or a missing value must be equal, and a
+/// measurement within 5% of the guess. Where that would span a quarter of the column's range, as with years
+/// or latitudes, it must be within 5% of the range.
 std::vector<double> right_guesses(const Gower& gower, const Frame& targets, std::size_t secret,
                                   std::span<const double> guesses);
 

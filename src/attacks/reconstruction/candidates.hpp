@@ -17,10 +17,10 @@ struct Candidate {
   /// The crossings here of lines through close pairs of release rows...
   std::size_t crossings = 0;
   /// ...and, of the most precise of them, the variance of its coordinates and its misfit.
-  double variance = gap;
-  double misfit = gap;
+  double variance = missing;
+  double misfit = missing;
   /// How far the crossing was from the grid, in steps.
-  double off_grid = gap;
+  double off_grid = missing;
 };
 
 /// The release's own rows, since a blend often falls on an end of its segment, the junctions, and the most

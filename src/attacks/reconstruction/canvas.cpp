@@ -22,7 +22,7 @@ double step_of(std::optional<int> decimals) {
 
 /// Largest in size first.
 std::vector<double> distinct_values(const Series& series) {
-  std::vector<double> values = without_gaps(series);
+  std::vector<double> values = without_missing(series);
   std::ranges::sort(values, std::greater(), [](double value) { return std::pair(std::abs(value), value); });
   values.erase(std::unique(values.begin(), values.end()), values.end());
   return values;
@@ -32,7 +32,7 @@ BlendedColumn measure_column(const Frame& release, std::size_t column, std::span
   // Under a fixed number of significant digits, the largest values are printed most coarsely.
   const auto largest = distinct.first(std::min(distinct.size(), 32 + distinct.size() / 50));
   const std::optional<int> decimals = decimals_needed(largest);
-  const std::vector<double> values = without_gaps(release.columns[column]);
+  const std::vector<double> values = without_missing(release.columns[column]);
   const double real_step = step_of(release.field(column).decimals);
   const double size = std::max(std::abs(largest[largest.size() / 2]), real_step);
   const double step = std::max(step_of(decimals), finest_relative_step * size);
@@ -89,7 +89,7 @@ Matrix<double> Canvas::positions(const Frame& rows) const {
     const BlendedColumn& column = blended_[axis];
     for (std::size_t row = 0; row < rows.rows; ++row) {
       const double cell = rows(row, column.column);
-      positions(row, axis) = is_gap(cell) ? 0 : (cell - column.centre) / column.step;
+      positions(row, axis) = is_missing(cell) ? 0 : (cell - column.centre) / column.step;
     }
   }
   return positions;
@@ -127,9 +127,9 @@ Frame Canvas::rows_at(const Matrix<double>& positions, std::span<const Indices> 
   for (std::size_t axis = 0; axis < blended_.size(); ++axis) {
     const BlendedColumn& column = blended_[axis];
     rows.columns[column.column].values = tabulate(rows.rows, [&](std::size_t row) {
-      const std::size_t gaps = std::ranges::count_if(
-          witnesses[row], [&](std::size_t witness) { return is_gap(release(witness, column.column)); });
-      return 2 * gaps > witnesses[row].size() ? gap : real_value(column, positions(row, axis));
+      const std::size_t missing_cells = std::ranges::count_if(
+          witnesses[row], [&](std::size_t witness) { return is_missing(release(witness, column.column)); });
+      return 2 * missing_cells > witnesses[row].size() ? missing : real_value(column, positions(row, axis));
     });
   }
   return rows;

@@ -19,7 +19,7 @@ inline constexpr double rounding_variance = 1.0 / 12;
 /// A column along which the generator blends rows.
 struct BlendedColumn {
   std::size_t column = 0;
-  /// The release's median, which also stands in for a gap.
+  /// The release's median, which also stands in for a missing value.
   double centre = 0;
   double deviation = 1;
   /// The decimals of the release's values, if they are rounded.
@@ -46,8 +46,8 @@ class Canvas {
   /// The nearest position that the real table can hold.
   [[nodiscard]] Position snapped(std::span<const double> position) const;
 
-  /// A row for each position. Its copied columns and its gaps are those of most of its `witnesses`, rows of
-  /// the release of which the earlier win a tie.
+  /// A row for each position. Its copied columns and its missing values are those of most of its `witnesses`,
+  /// rows of the release of which the earlier win a tie.
   [[nodiscard]] Frame rows_at(const Matrix<double>& positions, std::span<const Indices> witnesses,
                               const Frame& release) const;
   /// The rows with their blended columns rounded as the real table's are.

@@ -14,8 +14,8 @@ Match compare_rows(const Canvas& canvas, const Frame& guesses, std::size_t guess
   for (const BlendedColumn& column : canvas.blended()) {
     const double guessed = guesses(guess, column.column);
     const double truth = real(row, column.column);
-    if (is_gap(guessed) != is_gap(truth)) return Match::miss;
-    if (is_gap(truth)) continue;
+    if (is_missing(guessed) != is_missing(truth)) return Match::miss;
+    if (is_missing(truth)) continue;
     steps_off += std::round(std::abs(guessed - truth) / std::max(column.step, column.real_step));
     error += std::abs(guessed - truth) / column.deviation;
   }

@@ -13,7 +13,7 @@ constexpr double growth_by_chance = 1e-3;
 std::map<double, std::size_t> class_sizes(const Series& column) {
   std::map<double, std::size_t> sizes;
   for (const double value : column.values) {
-    if (!is_gap(value)) ++sizes[value];
+    if (!is_missing(value)) ++sizes[value];
   }
   return sizes;
 }

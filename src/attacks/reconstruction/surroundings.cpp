@@ -55,7 +55,7 @@ void describe_lines(const Fan& fan, Features& features) {
     double count = 0;
     double total_surprise = 0;
     double most_surprise = 0;
-    double least_misfit = gap;
+    double least_misfit = missing;
   };
   Tally rays;
   Tally passes;
@@ -134,7 +134,7 @@ void describe_neighbours(const Scatter& scatter, const Position& position,
   features.insert(features.end(), {fan.squared_length(0),
                                    static_cast<double>(scatter.rows[nearby[others[0]]].size()), radius});
   for (const std::size_t rank : {0, 1, 3})
-    features.push_back(radius > 0 ? distances[others[std::min(rank, others.size() - 1)]] / radius : gap);
+    features.push_back(radius > 0 ? distances[others[std::min(rank, others.size() - 1)]] / radius : missing);
   describe_lines(fan, features);
   for (const std::size_t count : {1, 3, 8}) describe_place(fan, count, features);
 }

@@ -17,7 +17,7 @@ Clause at_most(std::size_t column, double value) {
 }
 
 Clause equal_to(std::size_t column, double cell) {
-  return {column, gap_last(cell), gap_last(cell)};
+  return {column, missing_last(cell), missing_last(cell)};
 }
 
 std::uint64_t condition_hash(const Condition& condition) {
@@ -39,11 +39,11 @@ ConditionWriter::ConditionWriter(const Frame& release, Indices columns)
 
 ConditionWriter::ColumnSummary ConditionWriter::summarise(std::size_t column) const {
   using Cell = std::pair<double, std::uint32_t>;
-  std::vector<Cell> cells =
-      tabulate(release_.rows, [&](std::size_t row) { return Cell(gap_last(release_(row, column)), row); });
+  std::vector<Cell> cells = tabulate(
+      release_.rows, [&](std::size_t row) { return Cell(missing_last(release_(row, column)), row); });
   std::ranges::sort(cells, {}, &Cell::first);
   const auto present = static_cast<std::size_t>(
-      std::ranges::lower_bound(cells, gap_last(gap), {}, &Cell::first) - cells.begin());
+      std::ranges::lower_bound(cells, missing_last(missing), {}, &Cell::first) - cells.begin());
   const bool is_ordered = release_.field(column).kind != FieldKind::category;
 
   ColumnSummary summary;
@@ -85,7 +85,7 @@ Condition ConditionWriter::describing(std::size_t row, std::span<const std::size
   return tabulate(columns.size(), [&](std::size_t i) {
     const std::size_t column = columns[i];
     const double cell = release_(row, column);
-    if (is_gap(cell) || release_.field(column).kind == FieldKind::category) return equal_to(column, cell);
+    if (is_missing(cell) || release_.field(column).kind == FieldKind::category) return equal_to(column, cell);
     return cell > summaries_[column].median ? at_least(column, cell) : at_most(column, cell);
   });
 }

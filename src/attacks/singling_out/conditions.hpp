@@ -12,7 +12,7 @@ class ConditionWriter {
 
   /// About one for each release row, up to 20,000, or as many as a bounded search finds. On one column they
   /// are a value that occurs once, or at least as extreme as the largest or the smallest. On several they are
-  /// a row's levels and gaps, and its numbers with >= above the median and <= elsewhere.
+  /// a row's levels and missing values, and its numbers with >= above the median and <= elsewhere.
   [[nodiscard]] std::vector<Condition> on_columns(std::size_t count, std::uint64_t seed) const;
 
  private:

@@ -18,12 +18,12 @@ std::vector<double> quantile_edges(std::span<const double> cells) {
   constexpr std::size_t bins = 32;
   std::vector<double> sample;
   for (std::size_t row = 0; row < cells.size(); row += 1 + cells.size() / 256)
-    sample.push_back(gap_last(cells[row]));
+    sample.push_back(missing_last(cells[row]));
   std::ranges::sort(sample);
   std::vector<double> edges;
   for (std::size_t bin = 0; bin < bins && !sample.empty(); ++bin) {
     const double edge = sample[bin * sample.size() / bins];
-    edges.push_back(contains(edges, edge) ? std::nextafter(edge, gap_last(gap)) : edge);
+    edges.push_back(contains(edges, edge) ? std::nextafter(edge, missing_last(missing)) : edge);
   }
   std::ranges::sort(edges);
   edges.erase(std::unique(edges.begin(), edges.end()), edges.end());
@@ -52,7 +52,8 @@ RowFinder::BinnedColumn RowFinder::binned(std::span<const double> cells) const {
   BinnedColumn column{.edges = quantile_edges(cells)};
   Matrix<std::uint64_t>& below = column.below = {column.edges.size() + 2, words_};
   for (std::size_t row = 0; row < cells.size(); ++row)
-    below(column.bin_of(gap_last(cells[row])) + 1, row / word_rows) |= std::uint64_t{1} << (row % word_rows);
+    below(column.bin_of(missing_last(cells[row])) + 1, row / word_rows) |= std::uint64_t{1}
+                                                                           << (row % word_rows);
   for (std::size_t bin = 1; bin < below.rows(); ++bin) {
     for (std::size_t word = 0; word < words_; ++word) below(bin, word) |= below(bin - 1, word);
   }
@@ -61,7 +62,7 @@ RowFinder::BinnedColumn RowFinder::binned(std::span<const double> cells) const {
 
 bool RowFinder::meets(std::size_t row, const Condition& condition) const {
   return std::ranges::all_of(condition, [&](const Clause& clause) {
-    const double cell = gap_last(frame_(row, clause.column));
+    const double cell = missing_last(frame_(row, clause.column));
     return clause.low <= cell && cell <= clause.high;
   });
 }

@@ -11,12 +11,12 @@
 
 namespace synthwatch {
 
-/// A cell in the order that clauses use, where a gap lies above every value.
-inline double gap_last(double cell) {
-  return is_gap(cell) ? std::numeric_limits<double>::infinity() : cell;
+/// A cell in the order that clauses use, where a missing value lies above every value.
+inline double missing_last(double cell) {
+  return is_missing(cell) ? std::numeric_limits<double>::infinity() : cell;
 }
 
-/// low <= gap_last(cell) <= high
+/// low <= missing_last(cell) <= high
 struct Clause {
   std::size_t column;
   double low;

@@ -28,7 +28,7 @@ Assessed<ChecksFigures> assess_checks(const Case& audited) {
   const bool holdout_is_fit = audited.holdout != nullptr && evidence.holdout_faults.empty();
   figures.copies = check_copies(audited, holdout_is_fit, evidence);
   for (std::size_t column = 0; column < audited.train.excluded.width(); ++column) {
-    if (std::ranges::all_of(audited.release.excluded.columns[column].values, is_gap)) continue;
+    if (std::ranges::all_of(audited.release.excluded.columns[column].values, is_missing)) continue;
     figures.identifiers.emplace_back(audited.train.excluded.field(column).name,
                                      check_identifier(audited, column, holdout_is_fit, evidence));
   }

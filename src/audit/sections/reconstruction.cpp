@@ -46,10 +46,10 @@ bool looks_truncated(const Canvas& canvas, const Frame& release, const Frame& ta
   double shift = 0;
   double weights = 0;
   for (const BlendedColumn& column : canvas.blended()) {
-    const std::vector<double> real = without_gaps(targets.columns[column.column]);
+    const std::vector<double> real = without_missing(targets.columns[column.column]);
     if (column.decimals != 0 || real.empty()) continue;
     const double weight = 1 / (column.deviation * column.deviation);
-    shift += weight * (mean(without_gaps(release.columns[column.column])) - mean(real));
+    shift += weight * (mean(without_missing(release.columns[column.column])) - mean(real));
     weights += weight;
   }
   return shift < -0.3 * weights;

@@ -49,8 +49,8 @@ std::vector<std::string> label_lines(const std::string& name) {
   const std::size_t last_starts = starts[starts.size() - longest_label_line];
   if (last_starts > first_ends)
     return {name.substr(0, first_ends), "…" + name.substr(starts[starts.size() - longest_label_line + 1])};
-  for (const char* gap : {", ", " ", "_"}) {
-    const std::size_t found = name.rfind(gap, first_ends - 1);
+  for (const char* separator : {", ", " ", "_"}) {
+    const std::size_t found = name.rfind(separator, first_ends - 1);
     if (found != std::string::npos && found + 1 >= last_starts)
       return {name.substr(0, found + 1), name.substr(found + 1)};
   }

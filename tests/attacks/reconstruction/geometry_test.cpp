@@ -112,7 +112,7 @@ TEST(ReconSmote, GuessesNothingInIndependentRows) {
 
 TEST(Matches, AHitIsEqualAndANearHitIsOneStepOff) {
   const Canvas canvas(frame_of({{0.1, 0.1}, {0.5, 0.9}, {0.9, 0.4}}, 1));
-  const Frame real = frame_of({{0.2, 0.3}, {0.5, 0.5}, {0.8, 0.8}, {gap, 0.1}}, 1);
+  const Frame real = frame_of({{0.2, 0.3}, {0.5, 0.5}, {0.8, 0.8}, {missing, 0.1}}, 1);
   const Frame guesses = frame_of({{0.9, 0.9}, {0.2, 0.3}, {0.5, 0.6}, {0.5, 0.1}}, 1);
   const Matches matches = match_guesses(canvas, guesses, real);
   EXPECT_EQ(matches.real, (std::vector{Match::hit, Match::near, Match::miss, Match::miss}));
