@@ -62,6 +62,9 @@ struct Table {
   std::vector<Column> columns;
   /// What was left out or assumed in reading the file, with no value from it.
   std::vector<std::string> notes;
+  /// The file's text that is in no column: titles, footers, comments, labels, other sheets. It may hold real
+  /// values, so an audit searches a release's for them, and never shows it.
+  std::vector<std::string> left_out;
 
   [[nodiscard]] std::size_t rows() const;
 };

@@ -119,11 +119,11 @@ struct StatReader {
     Variable& variable = variables.at(readstat_variable_get_index(described));
     Column& column = variable.column;
     double& number = column.numbers.emplace_back(missing);
-    const bool is_missing = readstat_value_is_missing(value, described) != 0;
+    const bool is_absent = readstat_value_is_missing(value, described) != 0;
     if (readstat_value_type_class(value) == READSTAT_TYPE_CLASS_STRING) {
-      const char* text = is_missing ? nullptr : readstat_string_value(value);
+      const char* text = is_absent ? nullptr : readstat_string_value(value);
       column.codes.push_back(text == nullptr || *text == '\0' ? -1 : variable.words.add(text));
-    } else if (!is_missing) {
+    } else if (!is_absent) {
       number = number_of(value) / variable.calendar.divisor + variable.calendar.offset;
     }
   }
