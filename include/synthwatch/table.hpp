@@ -19,11 +19,11 @@ enum class Notation {
   time,      ///< Seconds since midnight.
 };
 
-/// A column as it was read, before it is typed together with its namesakes in other tables. A cell is a
-/// number, a word (any other text, such as a label, a written date or `007`), or else a missing value.
+/// A column as it was read, before it is typed together with the same column of other tables. A cell is a
+/// number, a word (any other text, such as a label, a written date or `007`), or missing.
 struct Column {
   std::string name;
-  /// One for each row. NaN where the cell is a word or a missing value.
+  /// One for each row. NaN where the cell is a word or is missing.
   std::vector<double> numbers;
   /// For each row, an index into `words` or -1. Empty if there are no words.
   std::vector<std::int32_t> codes;
@@ -35,6 +35,8 @@ struct Column {
   std::vector<std::pair<double, std::string>> value_labels;
   /// How a missing value is written.
   std::string missing_text;
+  /// Value labels of words, which SPSS allows: each word, and what it means.
+  std::vector<std::pair<std::string, std::string>> word_labels;
 
   /// The index of the row's word, or -1.
   [[nodiscard]] std::int32_t code(std::size_t row) const { return codes.empty() ? -1 : codes[row]; }
@@ -72,8 +74,7 @@ struct Table {
 Table take_rows(const Table& table, std::span<const std::size_t> rows);
 
 struct ReadOptions {
-  /// Any name that iconv knows. SAS, SPSS and Stata files state their own, which any other than UTF-8
-  /// overrides.
+  /// Any name that iconv knows. It applies to the files that do not state their own.
   std::string encoding = "UTF-8";
 };
 
@@ -94,6 +95,8 @@ struct ColumnOptions {
   std::filesystem::path schema;
   /// "dmy" or "mdy": how to read dates such as 01/02/2024 in a file that does not show which comes first.
   std::string date_order;
+  /// The table of a multi-table schema whose columns these are.
+  std::string table;
 };
 
 /// What a column was taken for, as reports state it.

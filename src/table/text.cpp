@@ -117,12 +117,28 @@ std::string header_key(std::string_view name) {
   return key.empty() ? fold(name) : key;
 }
 
+std::string printable(std::string_view text) {
+  std::string shown;
+  while (!text.empty()) {
+    utf8proc_int32_t point = 0;
+    const auto length = utf8proc_iterate(unsigned_bytes(text), std::ssize(text), &point);
+    const utf8proc_category_t category = length < 0 ? UTF8PROC_CATEGORY_CC : utf8proc_category(point);
+    const bool is_joiner = point == 0x200c || point == 0x200d;  // Persian and Indic spelling need these two.
+    if (category == UTF8PROC_CATEGORY_CC || category == UTF8PROC_CATEGORY_ZL ||
+        category == UTF8PROC_CATEGORY_ZP) {
+      shown += ' ';
+    } else if (category != UTF8PROC_CATEGORY_CF || is_joiner) {
+      shown += text.substr(0, length);
+    }
+    text.remove_prefix(length < 0 ? 1 : length);
+  }
+  return shown;
+}
+
 std::string printable_name(std::string_view name) {
   std::size_t size = std::min<std::size_t>(name.size(), 80);
   while (size > 0 && size < name.size() && (name[size] & 0xc0) == 0x80) --size;  // Keeps characters whole.
-  std::string shown(name.substr(0, size));
-  std::ranges::replace_if(shown, is_control, ' ');
-  return size < name.size() ? shown + "..." : shown;
+  return printable(name.substr(0, size)) + (size < name.size() ? "..." : "");
 }
 
 std::string quoted_name(std::string_view name) {

@@ -42,7 +42,11 @@ std::string label_key(std::string folded);
 /// Equal for headers that differ only in case, punctuation or the X that R puts before a digit.
 std::string header_key(std::string_view name);
 
-/// A name as one line of a terminal can show it: shortened, and without control characters.
+/// The text as one line that cannot steer a terminal: control characters, line breaks and bytes that are not
+/// UTF-8 become spaces, and the marks that set the direction of writing are dropped.
+std::string printable(std::string_view text);
+
+/// The same, shortened.
 std::string printable_name(std::string_view name);
 std::string quoted_name(std::string_view name);
 
