@@ -36,12 +36,12 @@ def _text(cell: Any, table: Table, name: str) -> str:
 
 
 def add_labels(table: Table, name: str, codes: Array, labels: Iterable[Any]) -> None:
-    """A negative code is a gap. Labels are read as a file's cells are."""
+    """A negative code is a missing value. Labels are read as a file's cells are."""
     texts = [_text(label, table, name) for label in labels]
     table.add_labels(name, np.ascontiguousarray(codes, np.int32), texts)
 
 
-def _add_moments(table: Table, name: str, values: Array) -> None:
+def _add_dates(table: Table, name: str, values: Array) -> None:
     seconds = (values.astype("datetime64[us]") - np.datetime64(0, "us")) / np.timedelta64(1, "s")
     days = seconds / SECONDS_A_DAY
     if (days > np.floor(days)).any():
@@ -55,11 +55,11 @@ def _are_long_integers(values: Array) -> bool:
     return is_wide and max(int(values.max()), -int(values.min())) >= LONG_INTEGER
 
 
-def add_array(table: Table, name: str, values: Array, gaps: Array | None = None) -> None:
-    """`gaps` marks the missing cells that the values cannot mark themselves."""
+def add_array(table: Table, name: str, values: Array, is_missing: Array | None = None) -> None:
+    """`is_missing` marks the missing cells that the values cannot mark themselves."""
 
-    def with_missing(cells: Array, gap: Any) -> Array:
-        return np.ascontiguousarray(cells if gaps is None else np.where(gaps, gap, cells))
+    def with_missing(cells: Array, filler: Any) -> Array:
+        return np.ascontiguousarray(cells if is_missing is None else np.where(is_missing, filler, cells))
 
     kind = values.dtype.kind
     if values.ndim != 1 or kind in "cV":
@@ -67,7 +67,7 @@ def add_array(table: Table, name: str, values: Array, gaps: Array | None = None)
     if kind == "b":
         table.add_booleans(name, with_missing(values.astype(np.int8), np.int8(-1)))
     elif kind == "M":
-        _add_moments(table, name, with_missing(values, np.datetime64("NaT", "s")))
+        _add_dates(table, name, with_missing(values, np.datetime64("NaT", "s")))
     elif kind == "m":
         table.add_numbers(name, with_missing(values / np.timedelta64(1, "s"), np.nan), Notation.plain)
     elif kind == "f" and values.itemsize <= 4:
@@ -90,7 +90,7 @@ def _texts_of(column: Column, family: Family) -> Array:
 
 
 def to_array(column: Column, family: Family = "any") -> Array:
-    """Text comes as objects with None for a gap, and whole numbers without a gap as integers."""
+    """Text comes as objects with None where it is missing, and complete whole numbers as integers."""
     if family == "text" or column.holds_text() or column.notation == Notation.time:
         return _texts_of(column, family)
     numbers = column.numbers()

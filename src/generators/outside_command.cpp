@@ -117,7 +117,7 @@ Table run_outside(const OutsideCommand& command, const std::filesystem::path& pr
     }
   }
   fail("the generator {}; its log is {}", fault,
-       write_private_log(command.log_folder, FileBytes(log_path).view()).string());
+       write_private_log(command.log_folder, read_bytes(log_path)).string());
 }
 
 }  // namespace
@@ -176,7 +176,7 @@ std::string fingerprint(const OutsideCommand& command) {
                                               std::filesystem::path(word.substr(word.find('=') + 1))}) {
       std::error_code error;
       if (std::filesystem::is_regular_file(file, error) && access(file.c_str(), R_OK) == 0)
-        parts += sha256_of(FileBytes(file).view());
+        parts += sha256_of(read_bytes(file));
     }
   }
   return sha256_of(parts);

@@ -2,8 +2,6 @@
 
 #include <iconv.h>
 #include <openssl/sha.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
 #define ZLIB_CONST
 #include <zlib.h>
 
@@ -12,6 +10,7 @@
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
+#include <memory>
 
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
@@ -20,7 +19,8 @@
 namespace synthwatch {
 namespace {
 
-constexpr std::size_t step_bytes = std::size_t{4} << 20;
+/// Bytes are read, unpacked and converted through a buffer that stays in the cache.
+using ByteBlock = std::array<char, std::size_t{1} << 16>;
 
 void check_file_size(std::size_t bytes, std::string_view source) {
   if (bytes > limits::file_bytes) {
@@ -31,45 +31,20 @@ void check_file_size(std::size_t bytes, std::string_view source) {
 
 }  // namespace
 
-char* Bytes::room(std::size_t count) {
-  if (size_ + count > capacity_) {
-    const std::size_t capacity = std::max(size_ + count, capacity_ + capacity_ / 2);
-    char* const old = data_.release();
-    auto* const larger = static_cast<char*>(std::realloc(old, capacity));
-    data_.reset(larger != nullptr ? larger : old);
-    if (larger == nullptr) throw std::bad_alloc();
-
-    capacity_ = capacity;
-  }
-  return data_.get() + size_;
-}
-
-FileBytes::FileBytes(const std::filesystem::path& path) {
-  const auto refuse = [&] {
-    fail("cannot read {}: {}; check the path", path.string(), std::strerror(errno));
-  };
+std::string read_bytes(const std::filesystem::path& path) {
+  std::error_code has_no_size;
+  const std::size_t size = std::filesystem::file_size(path, has_no_size);
+  std::string bytes;
+  if (!has_no_size) check_file_size(size, path.string());
+  if (!has_no_size) bytes.reserve(size);
   const std::unique_ptr<FILE, int (*)(FILE*)> file(std::fopen(path.c_str(), "rbe"), &std::fclose);
-  struct stat status {};
-  if (!file || fstat(fileno(file.get()), &status) != 0) refuse();
-  const auto size = static_cast<std::size_t>(status.st_size);
-  check_file_size(size, path.string());
-  void* const start =
-      size < step_bytes ? MAP_FAILED : mmap(nullptr, size, PROT_READ, MAP_PRIVATE, fileno(file.get()), 0);
-  if (start != MAP_FAILED) {
-    mapped_ = {static_cast<const char*>(start), size};
-    return;
-  }
-  const std::size_t step = size == 0 ? step_bytes : size + 1;
-  while (std::feof(file.get()) == 0) {
-    copied_.commit(std::fread(copied_.room(step), 1, step, file.get()));
+  for (ByteBlock block; file && std::ferror(file.get()) == 0;) {
+    if (std::feof(file.get()) != 0) return bytes;
     check_cancelled();
-    if (std::ferror(file.get()) != 0) refuse();
-    check_file_size(copied_.view().size(), path.string());
+    bytes.append(block.data(), std::fread(block.data(), 1, block.size(), file.get()));
+    check_file_size(bytes.size(), path.string());
   }
-}
-
-FileBytes::~FileBytes() {
-  if (!mapped_.empty()) munmap(const_cast<char*>(mapped_.data()), mapped_.size());
+  fail("cannot read {}: {}; check the path", path.string(), std::strerror(errno));
 }
 
 std::string sha256_of(std::string_view bytes) {
@@ -80,24 +55,24 @@ std::string sha256_of(std::string_view bytes) {
   return text;
 }
 
-Bytes gunzip(std::string_view bytes, std::string_view source) {
+std::string gunzip(std::string_view bytes, std::string_view source) {
   z_stream stream{};
   if (inflateInit2(&stream, MAX_WBITS + 16) != Z_OK) throw std::bad_alloc();
   const std::unique_ptr<z_stream, int (*)(z_stream*)> owner(&stream, &inflateEnd);
   stream.next_in = reinterpret_cast<const Bytef*>(bytes.data());
   stream.avail_in = static_cast<uInt>(bytes.size());
-  Bytes text;
-  while (true) {
+  std::string text;
+  for (ByteBlock block;;) {
     check_cancelled();
-    stream.next_out = reinterpret_cast<Bytef*>(text.room(step_bytes));
-    stream.avail_out = step_bytes;
+    stream.next_out = reinterpret_cast<Bytef*>(block.data());
+    stream.avail_out = block.size();
     const int status = inflate(&stream, Z_NO_FLUSH);
-    text.commit(step_bytes - stream.avail_out);
+    text.append(block.data(), block.size() - stream.avail_out);
     if (status != Z_OK && status != Z_STREAM_END)
       fail("{} is a damaged or cut-off gzip file; copy it again", source);
-    check_file_size(text.view().size(), source);
+    check_file_size(text.size(), source);
     const std::size_t consumed = bytes.size() - stream.avail_in;
-    if (text.view().size() > std::max(limits::freely_inflated_bytes, limits::inflation * consumed)) {
+    if (text.size() > std::max(limits::freely_inflated_bytes, limits::inflation * consumed)) {
       fail("{} unpacks to more than {} times its size, which is the limit; unpack it first if it is a table",
            source, limits::inflation);
     }
@@ -106,23 +81,28 @@ Bytes gunzip(std::string_view bytes, std::string_view source) {
   }
 }
 
-Bytes to_utf8(std::string_view bytes, const std::string& encoding, std::string_view source) {
+std::string to_utf8(std::string_view bytes, const std::string& encoding, std::string_view source) {
   iconv_t converter = iconv_open("UTF-8", encoding.c_str());
   if (reinterpret_cast<std::intptr_t>(converter) == -1) {
     fail("--encoding {} is not known; `iconv --list` shows the names", encoding);
   }
   const std::unique_ptr<void, int (*)(iconv_t)> owner(converter, &iconv_close);
-  Bytes text;
+  std::string text;
   char* input = const_cast<char*>(bytes.data());
   std::size_t unread = bytes.size();
-  const std::size_t most = 4 * bytes.size() + 4;
-  std::size_t unused = most;
-  char* output = text.room(most);
-  if (iconv(converter, &input, &unread, &output, &unused) == static_cast<std::size_t>(-1)) {
-    fail("{} is not {} text at byte {}; give its encoding with --encoding", source, encoding,
-         bytes.size() - unread + 1);
+  // The last call, which has no input, gives up a letter that was held back in case an accent followed.
+  for (bool is_flushed = false; !is_flushed;) {
+    is_flushed = unread == 0;
+    ByteBlock block;
+    char* output = block.data();
+    std::size_t unused = block.size();
+    if (iconv(converter, is_flushed ? nullptr : &input, &unread, &output, &unused) == SIZE_MAX &&
+        errno != E2BIG) {
+      fail("{} is not {} text at byte {}; give its encoding with --encoding", source, encoding,
+           bytes.size() - unread + 1);
+    }
+    text.append(block.data(), output);
   }
-  text.commit(most - unused);
   return text;
 }
 

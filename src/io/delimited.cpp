@@ -5,13 +5,84 @@
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
 #include "base/sequences.hpp"
+#include "base/wording.hpp"
+#include "io/csv.hpp"
 #include "table/column.hpp"
-#include "table/decimal_marks.hpp"
 #include "table/frame.hpp"
+#include "table/limits.hpp"
 #include "table/numbers.hpp"
 
 namespace synthwatch {
 namespace {
+
+/// Often enough that even the widest table stops within a second.
+constexpr std::size_t rows_between_checks = 256;
+
+/// A column of the file while it is read. R writes a missing value as NA and quotes the label "NA", so where
+/// a column has both, the bare ones are missing.
+struct CsvCells {
+  ColumnBuilder builder;
+  Indices bare_nas;
+  bool has_quoted_na = false;
+
+  void add(std::string_view cell, bool is_quoted, std::size_t row) {
+    builder.add(cell);
+    if (cell == "NA" && !is_quoted) bare_nas.push_back(row);
+    if (cell == "NA" && is_quoted) has_quoted_na = true;
+  }
+
+  Column finish() && {
+    Column column = std::move(builder).finish();
+    for (const std::size_t row : has_quoted_na ? bare_nas : Indices()) column.codes[row] = -1;
+    return column;
+  }
+};
+
+/// Joined files repeat their header.
+bool repeats_header(const CsvRecord& record, std::span<const std::string> names) {
+  return names.size() > 1 && std::ranges::equal(std::span(record.cells).first(names.size()), names, {}, trim);
+}
+
+/// The rows of the layout's body, with their numbers not yet settled.
+Table read_rows(const Layout& layout, const std::string& source) {
+  const std::size_t width = layout.names.size();
+  const std::size_t lines = std::ranges::count(layout.body, '\n');
+  const std::size_t expected = std::min({lines, layout.body.size() / width, limits::cells / width}) + 1;
+  auto columns = tabulate(width, [&](std::size_t i) { return CsvCells{{layout.names[i], expected}}; });
+  std::size_t rows = 0;
+  bool has_repeats = false;
+  const CsvFault fault = parse_csv(layout.body, layout.delimiter, [&](const CsvRecord& record) {
+    const std::span<const std::string> cells = record.cells;
+    // A lone "" is how a row of missing values is told from an empty line.
+    if (record.filled == 0 && (cells.size() != width || std::ranges::count(record.is_quoted, 1) != 1))
+      return true;
+    if (cells.size() < width || !std::ranges::all_of(cells.subspan(width), &std::string::empty)) {
+      fail(
+          "{}: row {} has {} where the header has {}; correct the row, and put quotes around text that "
+          "holds the separator",
+          source, rows + 1, counted(cells.size(), "cell"), width);
+    }
+    if (repeats_header(record, layout.names)) return has_repeats = true;
+    for (std::size_t i = 0; i < width; ++i) columns[i].add(cells[i], record.is_quoted[i] != 0, rows);
+    if (++rows * width > limits::cells) {
+      fail("{} has more than {} cells, which is the limit; use a sample of its rows", source, limits::cells);
+    }
+    if (rows % rows_between_checks == 0) check_cancelled();
+    return true;
+  });
+  if (fault == CsvFault::open_quote) {
+    fail("{}: row {} opens a quote that is not closed; close it, and double any quote in a cell", source,
+         rows + 1);
+  }
+  if (fault == CsvFault::long_cell) {
+    fail("{}: row {} has a cell longer than {} MiB, which is the limit; shorten it, or close its quote",
+         source, rows + 1, limits::cell_bytes >> 20);
+  }
+  Table table{.source = source, .notes = layout.notes};
+  for (CsvCells& column : columns) table.columns.push_back(std::move(column).finish());
+  if (has_repeats) table.notes.push_back(source + ": rows that repeat the header are left out.");
+  return table;
+}
 
 void check_words_are_utf8(const Column& column, const std::string& source) {
   const auto word = std::ranges::find_if_not(column.words, is_utf8);
@@ -25,13 +96,6 @@ bool is_padding(const Column& column) {
   return column.name.empty() && column.words.empty() && std::ranges::all_of(column.numbers, is_missing);
 }
 
-/// Joined files repeat their header.
-bool repeats_header(const Table& table, std::size_t row) {
-  return std::ranges::all_of(table.columns, [&](const Column& column) {
-    return column.code(row) < 0 ? column.name.empty() : trim(column.words[column.code(row)]) == column.name;
-  });
-}
-
 /// Whether the first row gives units or descriptions: it has no number, its words are in no other row, and
 /// some stand above columns of numbers.
 bool starts_with_units(const Table& table) {
@@ -39,8 +103,6 @@ bool starts_with_units(const Table& table) {
   std::size_t above_numbers = 0;
   for (const Column& column : table.columns) {
     if (!is_missing(column.numbers[0])) return false;
-  }
-  for (const Column& column : table.columns) {
     const std::int32_t code = column.code(0);
     if (code < 0) continue;
     const std::string& word = column.words[code];
@@ -53,30 +115,17 @@ bool starts_with_units(const Table& table) {
   return above_numbers >= 2;
 }
 
-void drop_header_rows(Table& table) {
-  const bool has_units = starts_with_units(table);
-  const bool may_repeat =
-      table.columns.size() > 1 && std::ranges::all_of(table.columns, [](const Column& column) {
-        return column.name.empty() || !column.words.empty();
-      });
-  if (!has_units && !may_repeat) return;
-  const Indices rows = indices_where(
-      table.rows(), [&](std::size_t row) { return !(row == 0 && has_units) && !repeats_header(table, row); });
-  if (rows.size() == table.rows()) return;
-  table.notes.push_back(fmt::format("{}: {} left out.", table.source,
-                                    has_units ? "the row of units or descriptions below the header is"
-                                              : "rows that repeat the header are"));
-  table = take_rows(table, rows);
-}
-
 }  // namespace
 
 Table read_delimited(std::string_view text, const std::string& source) {
   const Layout layout = find_layout(text, source);
-  Table table{.source = source, .columns = read_body(layout, source), .notes = layout.notes};
+  Table table = read_rows(layout, source);
   parallel_for(table.columns.size(), [&](std::size_t i) { check_words_are_utf8(table.columns[i], source); });
   std::erase_if(table.columns, is_padding);
-  drop_header_rows(table);
+  if (starts_with_units(table)) {
+    table.notes.push_back(source + ": the row of units or descriptions below the header is left out.");
+    table = take_rows(table, indices_where(table.rows(), [](std::size_t row) { return row > 0; }));
+  }
   settle_numbers(table, layout.delimiter);
   return table;
 }

@@ -19,9 +19,6 @@ struct Layout {
 
 Layout find_layout(std::string_view text, const std::string& source);
 
-/// The columns of the layout's body, with their numbers not yet settled.
-std::vector<Column> read_body(const Layout& layout, const std::string& source);
-
 /// Reads UTF-8 text.
 Table read_delimited(std::string_view text, const std::string& source);
 

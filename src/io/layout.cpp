@@ -5,59 +5,40 @@
 #include "base/fail.hpp"
 #include "base/sequences.hpp"
 #include "base/wording.hpp"
-#include "io/csv_parser.hpp"
+#include "io/csv.hpp"
 #include "io/delimited.hpp"
 #include "table/column.hpp"
 #include "table/dates.hpp"
+#include "table/limits.hpp"
 #include "table/numbers.hpp"
 
 namespace synthwatch {
 namespace {
 
+/// The layout is judged from the start of the file: more records than any titles take, and room for long
+/// cells.
 constexpr std::size_t sampled_records = 100;
 constexpr std::size_t sampled_bytes = 4 * limits::cell_bytes;
+/// Exports put a few lines of titles above a table, and a legend below it. Many more would be rows.
+constexpr std::size_t most_title_lines = 20;
+constexpr std::size_t most_footer_lines = 50;
 
-struct Record {
-  std::vector<std::string> cells;
-  std::size_t filled = 0;
-  /// Where the next record starts.
-  std::size_t end = 0;
-};
-
-/// Keeps the records that hold anything.
-struct RecordSink {
-  std::vector<Record> records;
-  Record open;
-  std::size_t position = 0;
-
-  void cell(std::string_view text) {
-    if (open.cells.size() > limits::columns + 1) return;
-    open.cells.emplace_back(trim(text));
-    open.filled += static_cast<std::size_t>(!open.cells.back().empty());
-  }
-  void end_row() {
-    open.end = position;
-    if (open.filled > 0) records.push_back(std::move(open));
-    open = {};
-  }
-};
-
-std::vector<Record> first_records(std::string_view text, char delimiter) {
-  RecordSink sink;
-  CsvParser parser(sink, delimiter);
-  const std::string_view head = text.substr(0, sampled_bytes);
-  while (sink.position < head.size() && sink.records.size() < sampled_records) {
-    const std::size_t start = std::exchange(sink.position, end_of_line(head, sink.position));
-    if (!parser.feed(head.substr(start, sink.position - start))) return std::move(sink.records);
-  }
-  if (sink.position == text.size() || sink.records.empty()) parser.finish();
-  return std::move(sink.records);
+/// The first records that hold anything, with their cells trimmed.
+std::vector<CsvRecord> first_records(std::string_view text, char delimiter) {
+  std::vector<CsvRecord> records;
+  parse_csv(text.substr(0, end_of_line(text, sampled_bytes)), delimiter, [&](CsvRecord record) {
+    for (std::string& cell : record.cells) cell = std::string(trim(cell));
+    record.filled = record.cells.size() - std::ranges::count(record.cells, "");
+    if (record.filled > 0) records.push_back(std::move(record));
+    return records.size() < sampled_records;
+  });
+  return records;
 }
 
 /// The commonest number of cells above one, and how many records have it, or end in an empty one more.
-std::pair<std::size_t, std::size_t> usual_width(std::span<const Record> records) {
+std::pair<std::size_t, std::size_t> usual_width(std::span<const CsvRecord> records) {
   std::map<std::size_t, std::size_t> counts;
-  for (const Record& record : records) {
+  for (const CsvRecord& record : records) {
     if (record.cells.size() > 1) ++counts[record.cells.size()];
     if (record.cells.size() > 2 && record.cells.back().empty()) ++counts[record.cells.size() - 1];
   }
@@ -74,16 +55,16 @@ bool is_numeral(std::string_view cell) {
 }
 
 bool is_value(std::string_view cell) {
-  return is_numeral(cell) || parse_moment(fold(cell));
+  return is_numeral(cell) || parse_date(fold(cell));
 }
 
-std::size_t value_cells(const Record& record) {
+std::size_t value_cells(const CsvRecord& record) {
   return std::ranges::count_if(record.cells, is_value);
 }
 
-std::ptrdiff_t quotes_in_cells(std::span<const Record> records) {
+std::ptrdiff_t quotes_in_cells(std::span<const CsvRecord> records) {
   std::ptrdiff_t quotes = 0;
-  for (const Record& record : records) {
+  for (const CsvRecord& record : records) {
     for (const std::string& cell : record.cells) quotes += std::ranges::count(cell, '"');
   }
   return quotes;
@@ -93,8 +74,10 @@ std::ptrdiff_t quotes_in_cells(std::span<const Record> records) {
 bool is_one_column_of_numbers(std::string_view text) {
   const std::string_view head = text.substr(0, sampled_bytes);
   if (head.substr(0, end_of_line(head, 0)).find_first_of(",;\t|") != std::string_view::npos) return false;
-  const std::vector<Record> records = first_records(text, ';');
-  const auto is_number = [](const Record& row) { return row.cells.size() == 1 && is_numeral(row.cells[0]); };
+  const std::vector<CsvRecord> records = first_records(text, ';');
+  const auto is_number = [](const CsvRecord& row) {
+    return row.cells.size() == 1 && is_numeral(row.cells[0]);
+  };
   return records.size() > 1 && std::ranges::all_of(std::span(records).subspan(1), is_number);
 }
 
@@ -108,7 +91,7 @@ char choose_delimiter(std::string_view text) {
   std::ptrdiff_t best_quotes = 0;
   for (const char delimiter : {'\t', ';', '|', ','}) {
     if (text.substr(0, sampled_bytes).find(delimiter) == std::string_view::npos) continue;
-    const std::vector<Record> records = first_records(text, delimiter);
+    const std::vector<CsvRecord> records = first_records(text, delimiter);
     const auto [width, count] = usual_width(records);
     if (count == 0 || records.empty()) continue;
     const std::size_t first_width = records.front().cells.size();
@@ -126,21 +109,21 @@ char choose_delimiter(std::string_view text) {
 }
 
 /// The first record that names most columns, unless a fuller one with no values follows it.
-std::size_t find_header(std::span<const Record> records) {
+std::size_t find_header(std::span<const CsvRecord> records) {
   const std::size_t width = usual_width(records).first;
   const std::size_t count = usual_width(records).second;
   if (2 * count <= records.size() && records.front().cells.size() == 1 && count < 3) return 0;
   std::size_t most = 0;
-  for (const Record& record : records) most = std::max(most, std::min(record.filled, width));
+  for (const CsvRecord& record : records) most = std::max(most, std::min(record.filled, width));
   const auto named = [&](std::size_t i) {
-    const Record& record = records[i];
+    const CsvRecord& record = records[i];
     const bool has_row_names =
         record.cells[0].empty() || (record.cells.size() + 1 == width && record.filled > 1);
     return record.filled + static_cast<std::size_t>(has_row_names);
   };
   std::size_t header = 0;
   while (2 * named(header) <= most) ++header;
-  for (std::size_t next = header + 1; next + 1 < records.size() && next < header + 20; ++next) {
+  for (std::size_t next = header + 1; next + 1 < records.size() && next < header + most_title_lines; ++next) {
     if (records[next].filled >= most) {
       const bool is_header = value_cells(records[next]) == 0 && value_cells(records[next + 1]) > 0;
       return is_header && records[header].filled < most && (named(header) < most || next > header + 1)
@@ -152,12 +135,12 @@ std::size_t find_header(std::span<const Record> records) {
 }
 
 /// Names may be numbers, such as 0, 1, 2 or years, but then they rise.
-bool looks_like_data(const Record& header, std::span<const Record> rows) {
+bool looks_like_data(const CsvRecord& header, std::span<const CsvRecord> rows) {
   std::vector<double> numbers;
   std::size_t repeated = 0;
   for (std::size_t i = 0; i < header.cells.size(); ++i) {
     const std::string& name = header.cells[i];
-    const auto cell = [&](const Record& row) { return i < row.cells.size() ? row.cells[i] : ""; };
+    const auto cell = [&](const CsvRecord& row) { return i < row.cells.size() ? row.cells[i] : ""; };
     if (name.empty()) continue;
     if (is_numeral(name)) {
       numbers.push_back(is_all_digits(name) ? parse_number(name).value_or(-1) : -1);
@@ -165,7 +148,7 @@ bool looks_like_data(const Record& header, std::span<const Record> rows) {
       return false;
     }
     repeated += static_cast<std::size_t>(std::ranges::any_of(
-        rows, [&](const Record& row) { return cell(row) == name && row.cells != header.cells; }));
+        rows, [&](const CsvRecord& row) { return cell(row) == name && row.cells != header.cells; }));
   }
   if (numbers.empty()) return header.filled > 1 && 2 * repeated > header.filled;
   const bool rises = std::ranges::adjacent_find(numbers, std::greater_equal()) == numbers.end();
@@ -175,19 +158,19 @@ bool looks_like_data(const Record& header, std::span<const Record> rows) {
 }
 
 /// R's write.table leaves the row names' column out of the header.
-bool omits_row_names(const Record& header, std::span<const Record> rows) {
-  const auto is_longer = [&](const Record& row) { return row.cells.size() == header.cells.size() + 1; };
+bool omits_row_names(const CsvRecord& header, std::span<const CsvRecord> rows) {
+  const auto is_longer = [&](const CsvRecord& row) { return row.cells.size() == header.cells.size() + 1; };
   std::vector<std::string_view> names;
-  for (const Record& row : rows) names.emplace_back(row.cells.front());
+  for (const CsvRecord& row : rows) names.emplace_back(row.cells.front());
   std::ranges::sort(names);
   const auto ending_filled =
-      std::ranges::count_if(rows, [](const Record& row) { return !row.cells.back().empty(); });
+      std::ranges::count_if(rows, [](const CsvRecord& row) { return !row.cells.back().empty(); });
   return 2 * ending_filled > std::ssize(rows) && std::ranges::all_of(rows, is_longer) &&
          std::ranges::adjacent_find(names) == names.end();
 }
 
 /// `above` is the text of the other rows. A label that they hold too is a level.
-bool is_total(const Record& record, std::string_view above) {
+bool is_total(const CsvRecord& record, std::string_view above) {
   const auto label =
       std::ranges::find_if(record.cells, [](const std::string& cell) { return !cell.empty(); });
   return is_one_of(header_key(*label),
@@ -196,13 +179,14 @@ bool is_total(const Record& record, std::string_view above) {
 }
 
 /// A line of text below the table, as against a row that is cut off or nearly empty.
-bool is_remark(const Record& record, std::size_t width, bool follows_blank, std::span<const Record> rows) {
+bool is_remark(const CsvRecord& record, std::size_t width, bool follows_blank,
+               std::span<const CsvRecord> rows) {
   const std::string& first = record.cells.front();
   if (first.empty() || is_value(first) || missing_marker(fold(first)) != Marker::none) return false;
   if (width == 1) return first.starts_with("```");
   const bool reads_as_note = contains(std::string_view("#*(`"), first[0]) || contains(first, ':');
   const auto starts_with_value =
-      std::ranges::count_if(rows, [](const Record& row) { return is_value(row.cells[0]); });
+      std::ranges::count_if(rows, [](const CsvRecord& row) { return is_value(row.cells[0]); });
   const bool is_out_of_place = 2 * starts_with_value > std::ssize(rows);
   if (record.cells.size() < width) {
     return record.filled == 1 ? reads_as_note || follows_blank || is_out_of_place || contains(first, ' ')
@@ -221,12 +205,12 @@ std::string_view cut_last_line(std::string_view& text, char delimiter) {
   return line;
 }
 
-void cut_footer(Layout& layout, std::span<const Record> rows, const std::string& source) {
+void cut_footer(Layout& layout, std::span<const CsvRecord> rows, const std::string& source) {
   std::size_t lines = 0;
   std::string_view rest = layout.body;
-  for (; lines < 50; ++lines) {
+  for (; lines < most_footer_lines; ++lines) {
     const std::string_view line = cut_last_line(rest, layout.delimiter);
-    const std::vector<Record> records = first_records(line, layout.delimiter);
+    const std::vector<CsvRecord> records = first_records(line, layout.delimiter);
     if (records.size() != 1 || rest.empty() || std::ranges::count(line, '"') % 2 != 0) break;
     std::string_view above = rest;
     const std::size_t previous = cut_last_line(above, layout.delimiter).size();
@@ -260,7 +244,7 @@ Layout find_layout(std::string_view text, const std::string& source) {
   } else {
     layout.delimiter = choose_delimiter(text);
   }
-  const std::vector<Record> records = first_records(text, layout.delimiter);
+  const std::vector<CsvRecord> records = first_records(text, layout.delimiter);
   if (records.empty() && text.find_first_not_of(" \t\r\n,;") == std::string_view::npos) {
     fail("{} is empty; export the table again", source);
   }
@@ -271,8 +255,8 @@ Layout find_layout(std::string_view text, const std::string& source) {
         source, limits::cell_bytes >> 20);
   }
   const std::size_t at = find_header(records);
-  const Record& header = records[at];
-  const std::span<const Record> rows = std::span(records).subspan(at + 1);
+  const CsvRecord& header = records[at];
+  const std::span<const CsvRecord> rows = std::span(records).subspan(at + 1);
   if (header.cells.size() > limits::columns) {
     fail("{} has more than {} columns, which is the limit; leave some out", source, limits::columns);
   }

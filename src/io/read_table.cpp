@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
 #include "io/bytes.hpp"
@@ -32,29 +34,29 @@ void refuse_other_formats(std::string_view bytes, const std::filesystem::path& p
 
 Table parse_file(std::string_view bytes, const std::filesystem::path& path, const ReadOptions& options) {
   const std::string source = path.string();
-  Bytes unpacked;
+  std::string unpacked;
   if (bytes.starts_with("\x1f\x8b")) {
     unpacked = gunzip(bytes, source);
-    bytes = unpacked.view();
+    bytes = unpacked;
   }
   refuse_other_formats(bytes, path);
   const bool is_default = is_one_of(header_key(options.encoding), {"", "utf8", "utf8sig"});
   if (is_stat_file(bytes)) return read_stat_file(bytes, source, is_default ? "" : options.encoding);
   if (is_default) return read_delimited(bytes, source);
-  return read_delimited(to_utf8(bytes, options.encoding, source).view(), source);
+  return read_delimited(to_utf8(bytes, options.encoding, source), source);
 }
 
 }  // namespace
 
 Table read_table(const std::filesystem::path& path, const ReadOptions& options) {
-  const FileBytes bytes(path);
+  const std::string bytes = read_bytes(path);
   Table table;
   std::string sha256;
   parallel_for(2, [&](std::size_t job) {
     if (job == 0) {
-      table = parse_file(bytes.view(), path, options);
+      table = parse_file(bytes, path, options);
     } else {
-      sha256 = sha256_of(bytes.view());
+      sha256 = sha256_of(bytes);
     }
   });
   if (table.rows() == 0) fail("{} has a header but no rows; export the table again", table.source);

@@ -1,4 +1,4 @@
-#include <algorithm>
+#include <utility>
 
 #include "base/parallel.hpp"
 #include "base/sequences.hpp"
@@ -60,7 +60,7 @@ std::string to_csv(const Table& table) {
          csv_cell(column.missing_text)});
   }
   text += '\n';
-  constexpr std::size_t block = 4096;
+  constexpr std::size_t block = 4096;  // Rows enough to outweigh handing them to a thread.
   std::vector<std::string> pieces((table.rows() + block - 1) / block);
   parallel_blocks(table.rows(), block, [&](std::size_t begin, std::size_t end) {
     std::string piece;

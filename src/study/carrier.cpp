@@ -50,7 +50,7 @@ Json outcome_of_job(std::string_view text, const std::string& key) {
 
 Json kept_outcome(const std::filesystem::path& path, const std::string& key) {
   std::error_code error;
-  return std::filesystem::is_regular_file(path, error) ? outcome_of_job(FileBytes(path).view(), key) : Json();
+  return std::filesystem::is_regular_file(path, error) ? outcome_of_job(read_bytes(path), key) : Json();
 }
 
 std::string error_of(const Json& outcome, const std::filesystem::path& folder) {
@@ -64,7 +64,7 @@ std::string error_of(const Json& outcome, const std::filesystem::path& folder) {
 }  // namespace
 
 std::string file_sha256(const std::filesystem::path& path) {
-  return sha256_of(FileBytes(path).view());
+  return sha256_of(read_bytes(path));
 }
 
 std::string run_job(std::string_view job, std::string_view data, const JobTools& tools,

@@ -6,7 +6,7 @@
 #include "space/standardiser.hpp"
 #include "stats/summaries.hpp"
 #include "study/game.hpp"
-#include "table/namesakes.hpp"
+#include "table/matching.hpp"
 
 namespace synthwatch {
 namespace {

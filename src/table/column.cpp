@@ -6,7 +6,6 @@
 #include "base/parallel.hpp"
 #include "base/sequences.hpp"
 #include "table/dates.hpp"
-#include "table/decimal_marks.hpp"
 #include "table/frame.hpp"
 #include "table/numbers.hpp"
 
@@ -16,17 +15,9 @@ namespace {
 /// Cells as they are written, before `settle_numbers`.
 template <class Text>
 Column unsettled_column(std::string name, std::span<const Text> cells) {
-  Column column{.name = std::move(name)};
-  column.numbers.assign(cells.size(), missing);
-  column.places.resize(cells.size());
-  WordIndex words;
-  for (std::size_t row = 0; row < cells.size(); ++row) {
-    if (cells[row].empty() || parse_plain(cells[row], column.numbers[row], column.places[row])) continue;
-    column.codes.resize(cells.size(), -1);
-    column.codes[row] = words.add(without_formula_guard(cells[row]));
-  }
-  column.words = std::move(words).release();
-  return column;
+  ColumnBuilder builder(std::move(name), cells.size());
+  for (const std::string_view cell : cells) builder.add(cell);
+  return std::move(builder).finish();
 }
 
 Column settled(Column column) {
@@ -50,6 +41,25 @@ Column take_cells(const Column& column, std::span<const std::size_t> rows) {
 }
 
 }  // namespace
+
+ColumnBuilder::ColumnBuilder(std::string name, std::size_t expected_rows) : column_{.name = std::move(name)} {
+  column_.numbers.reserve(expected_rows);
+  column_.places.reserve(expected_rows);
+}
+
+void ColumnBuilder::add(std::string_view cell) {
+  double& number = column_.numbers.emplace_back(missing);
+  std::uint8_t& places = column_.places.emplace_back();
+  if (cell.empty() || parse_plain(cell, number, places)) return;
+  column_.codes.resize(column_.numbers.size() - 1, -1);
+  column_.codes.push_back(words_.add(without_formula_guard(cell)));
+}
+
+Column ColumnBuilder::finish() && {
+  column_.words = std::move(words_).release();
+  if (!column_.words.empty()) column_.codes.resize(column_.numbers.size(), -1);
+  return std::move(column_);
+}
 
 Column number_column(std::string name, std::vector<double> values, Notation notation) {
   return {.name = std::move(name), .numbers = std::move(values), .notation = notation};
@@ -110,7 +120,7 @@ void append_number_cell(std::string& text, const Column& column, std::size_t row
   if (column.notation == Notation::plain) {
     append_number(text, column.numbers[row], column.places.empty() ? 0 : column.places[row]);
   } else {
-    text += format_moment(column.numbers[row], column.notation);
+    text += format_date_time(column.numbers[row], column.notation);
   }
 }
 

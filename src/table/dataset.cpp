@@ -8,25 +8,24 @@
 #include "synthwatch/inspect.hpp"
 #include "table/column.hpp"
 #include "table/limits.hpp"
-#include "table/mismatches.hpp"
 #include "table/typing.hpp"
 
 namespace synthwatch {
 namespace {
 
 struct TypedColumns {
-  std::vector<Namesakes> columns;
+  std::vector<MatchedColumn> columns;
   std::vector<Declaration> declared;
   std::vector<std::string> notes;
   std::optional<std::size_t> by;
 };
 
 /// The order of day and month in each table, where its columns show one and agree.
-std::vector<DateOrder> orders_by_table(std::span<const Namesakes> columns, std::size_t tables) {
+std::vector<DateOrder> orders_by_table(std::span<const MatchedColumn> columns, std::size_t tables) {
   std::vector<DateOrder> orders(tables, DateOrder::unknown);
   std::vector<bool> is_mixed(tables);
-  for (const Namesakes& column : columns) {
-    for (const Part& part : column.parts) {
+  for (const MatchedColumn& column : columns) {
+    for (const ColumnPart& part : column.parts) {
       const DateOrder shown = shown_order(part);
       if (shown == DateOrder::unknown) continue;
       if (orders[part.index] != DateOrder::unknown && orders[part.index] != shown)
@@ -37,20 +36,19 @@ std::vector<DateOrder> orders_by_table(std::span<const Namesakes> columns, std::
   return orders;
 }
 
-/// A release that leaves a column empty has withheld it. Its missing values must not set its rows apart from
-/// real ones.
-void drop_blanked_parts(Namesakes& column) {
-  const Part& first = column.parts.front();
+/// A release that leaves a column empty has withheld it. That must not set its rows apart from real ones.
+void drop_blanked_parts(MatchedColumn& column) {
+  const ColumnPart& first = column.parts.front();
   if (!first.is_real || 2 * first.filled() <= first.table->rows()) return;
-  std::erase_if(column.parts, [](const Part& part) {
-    return !part.is_real && part.filled() == 0 && part.table->rows() >= 20;
+  std::erase_if(column.parts, [](const ColumnPart& part) {
+    return !part.is_real && part.filled() == 0 && part.table->rows() >= telling_cells;
   });
 }
 
 TypedColumns type_columns(std::span<const Table* const> tables, std::size_t real_tables,
                           const ColumnOptions& options) {
   TypedColumns typed{.columns = match_columns(tables, real_tables)};
-  std::vector<Namesakes>& columns = typed.columns;
+  std::vector<MatchedColumn>& columns = typed.columns;
   for (const Table* table : tables)
     typed.notes.insert(typed.notes.end(), table->notes.begin(), table->notes.end());
   const auto names = tabulate(columns.size(), [&](std::size_t i) { return columns[i].field.name; });
@@ -63,13 +61,13 @@ TypedColumns type_columns(std::span<const Table* const> tables, std::size_t real
   parallel_for(wanted.size(), [&](std::size_t i) { read_words(columns[wanted[i]]); });
   const std::vector<DateOrder> orders = orders_by_table(columns, tables.size());
   parallel_for(wanted.size(), [&](std::size_t i) {
-    Namesakes& column = columns[wanted[i]];
+    MatchedColumn& column = columns[wanted[i]];
     drop_blanked_parts(column);
     type_column(column, typed.declared[wanted[i]], orders);
     review_mismatches(column);
-    for (Part& part : column.parts) part.words = std::vector<Word>();
+    for (ColumnPart& part : column.parts) part.words = std::vector<Word>();
   });
-  for (const Namesakes& column : columns) {
+  for (const MatchedColumn& column : columns) {
     typed.notes.insert(typed.notes.end(), column.notes.begin(), column.notes.end());
   }
   return typed;
@@ -86,12 +84,12 @@ std::string type_name(const Field& field) {
                                          : kinds[static_cast<std::size_t>(field.kind)];
 }
 
-const Part* part_of(const Namesakes& column, std::size_t table) {
-  const auto found = std::ranges::find(column.parts, table, &Part::index);
+const ColumnPart* part_of(const MatchedColumn& column, std::size_t table) {
+  const auto found = std::ranges::find(column.parts, table, &ColumnPart::index);
   return found == column.parts.end() ? nullptr : &*found;
 }
 
-ColumnRecord record_of(const Namesakes& column, const Declaration& declared,
+ColumnRecord record_of(const MatchedColumn& column, const Declaration& declared,
                        std::span<const Table* const> tables) {
   const Field& field = column.field;
   if (declared.type == DeclaredType::ignored) return {field.name, "ignored", false, declared.reason};
@@ -106,7 +104,7 @@ ColumnRecord record_of(const Namesakes& column, const Declaration& declared,
   return record;
 }
 
-void check_real_tables_have(const Namesakes& column, std::span<const Table* const> real) {
+void check_real_tables_have(const MatchedColumn& column, std::span<const Table* const> real) {
   if (column.parts.front().index != 0 || column.parts.back().is_real) return;
   for (std::size_t index = 0; index < real.size(); ++index) {
     if (part_of(column, index) != nullptr) continue;
@@ -115,17 +113,18 @@ void check_real_tables_have(const Namesakes& column, std::span<const Table* cons
   }
 }
 
-void move_into_frames(Namesakes& column, Frame TypedTable::*frame, std::span<TypedTable> tables) {
+void move_into_frames(MatchedColumn& column, Frame TypedTable::*frame, std::span<TypedTable> tables) {
   const auto field = std::make_shared<const Field>(std::move(column.field));
   for (TypedTable& table : tables) (table.*frame).columns.push_back({field});
-  for (Part& part : column.parts) (tables[part.index].*frame).columns.back().values = std::move(part.values);
+  for (ColumnPart& part : column.parts)
+    (tables[part.index].*frame).columns.back().values = std::move(part.values);
   for (TypedTable& table : tables) (table.*frame).columns.back().values.resize((table.*frame).rows, missing);
 }
 
 /// An ignored column is never typed, which could fail. Its cells are only compared as they are written.
-void read_as_written(Namesakes& column) {
+void read_as_written(MatchedColumn& column) {
   WordIndex cells;
-  for (Part& part : column.parts) {
+  for (ColumnPart& part : column.parts) {
     part.values = tabulate(part.table->rows(), [&](std::size_t row) {
       const std::string cell = fold(cell_text(*part.column, row));
       return cell.empty() || missing_marker(cell) != Marker::none ? missing
@@ -136,10 +135,10 @@ void read_as_written(Namesakes& column) {
   column.field.levels = std::move(cells).release();
 }
 
-std::size_t count_distinct(const Namesakes& column) {
+std::size_t count_distinct(const MatchedColumn& column) {
   if (!column.field.levels.empty()) return column.field.levels.size();
   std::vector<double> values;
-  for (const Part& part : column.parts) {
+  for (const ColumnPart& part : column.parts) {
     std::ranges::remove_copy_if(part.values, std::back_inserter(values), is_missing);
   }
   std::ranges::sort(values);
@@ -181,7 +180,7 @@ Dataset align(std::span<const Table* const> tables, std::size_t real_tables, con
   Dataset dataset{.notes = std::move(typed.notes)};
   for (const Table* table : tables) dataset.tables.push_back({{table->rows()}, {table->rows()}});
   for (std::size_t i = 0; i < typed.columns.size(); ++i) {
-    Namesakes& column = typed.columns[i];
+    MatchedColumn& column = typed.columns[i];
 
     const ColumnRecord& record = dataset.columns.emplace_back(record_of(column, typed.declared[i], tables));
     if (typed.declared[i].type == DeclaredType::ignored) {
@@ -191,7 +190,7 @@ Dataset align(std::span<const Table* const> tables, std::size_t real_tables, con
       continue;
     }
     if (typed.by == i) {
-      for (const Part& part : column.parts) dataset.tables[part.index].persons = part.values;
+      for (const ColumnPart& part : column.parts) dataset.tables[part.index].persons = part.values;
     }
     if (column.parts.front().index != 0 && !column.parts.back().is_real) {
       dataset.release_only.push_back(
@@ -227,11 +226,11 @@ Inspection inspect(std::span<const Table> tables, const ColumnOptions& options, 
   Inspection inspection{.notes = typed.notes};
   inspection.columns.resize(typed.columns.size());
   parallel_for(typed.columns.size(), [&](std::size_t i) {
-    const Namesakes& column = typed.columns[i];
+    const MatchedColumn& column = typed.columns[i];
     InspectedColumn& inspected = inspection.columns[i];
     inspected.record = record_of(column, typed.declared[i], pointers);
     inspected.distinct = count_distinct(column);
-    for (const Part& part : column.parts)
+    for (const ColumnPart& part : column.parts)
       inspected.missing_cells += std::ranges::count_if(part.values, is_missing);
     const DateOrder order = typed.declared[i].date_order;
     if (column.field.notation != Notation::plain && order != DateOrder::unknown) {

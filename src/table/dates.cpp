@@ -156,9 +156,9 @@ DateParts read_date_parts(Cursor& text) {
   return parts;
 }
 
-std::optional<WrittenMoment> arrange_date(const DateParts& parts) {
+std::optional<WrittenDate> arrange_date(const DateParts& parts) {
   const auto& [first, second, third] = parts.numbers;
-  WrittenMoment moment{.has_date = true};
+  WrittenDate written{.has_date = true};
   std::string_view year;
   std::string_view month = "1";
   std::string_view day = "1";
@@ -175,18 +175,18 @@ std::optional<WrittenMoment> arrange_date(const DateParts& parts) {
     month = first.size() == 4 ? second : first;
     if (year.size() != 4 || month.size() != 2 || year < "1800" || year > "2200") return std::nullopt;
   } else if (parts.count == 3 && parts.separator != " " && !parts.separator.starts_with(',')) {
-    moment.is_order_open = first.size() != 4;
-    moment.is_dotted = parts.separator.starts_with('.');
-    year = moment.is_order_open ? third : first;
+    written.is_order_open = first.size() != 4;
+    written.is_dotted = parts.separator.starts_with('.');
+    year = written.is_order_open ? third : first;
     month = second;
-    day = moment.is_order_open ? first : third;
+    day = written.is_order_open ? first : third;
   }
   if ((year.size() != 2 && year.size() != 4) || !is_short(month) || !is_short(day)) return std::nullopt;
-  moment.year = small_number(year);
-  moment.has_century = year.size() == 4;
-  moment.month = parts.named_month != 0 ? parts.named_month : small_number(month);
-  moment.day = small_number(day);
-  return moment;
+  written.year = small_number(year);
+  written.has_century = year.size() == 4;
+  written.month = parts.named_month != 0 ? parts.named_month : small_number(month);
+  written.day = small_number(day);
+  return written;
 }
 
 std::string format_clock(std::int64_t microseconds) {
@@ -198,35 +198,36 @@ std::string format_clock(std::int64_t microseconds) {
 
 }  // namespace
 
-std::optional<WrittenMoment> parse_moment(std::string_view folded) {
+std::optional<WrittenDate> parse_date(std::string_view folded) {
   if (folded.size() < 4 || folded.size() > 64) return std::nullopt;
   Cursor text{folded};
-  if (const std::optional<double> clock = read_clock(text, false)) return WrittenMoment{.seconds = *clock};
-  std::optional<WrittenMoment> moment = arrange_date(read_date_parts(text));
-  if (!moment || is_all_digits(folded)) return std::nullopt;
+  if (const std::optional<double> clock = read_clock(text, false)) return WrittenDate{.seconds = *clock};
+  std::optional<WrittenDate> written = arrange_date(read_date_parts(text));
+  if (!written || is_all_digits(folded)) return std::nullopt;
   if (!text.rest.empty()) {
     if (!text.take("t") && !text.take(":") && !text.take(" at ")) text.separators();
     const std::optional<double> clock = read_clock(text, true);
     if (!clock) return std::nullopt;
-    moment->seconds = *clock;
+    written->seconds = *clock;
   }
-  const bool exists = !is_missing(moment_seconds(*moment, DateOrder::day_first)) ||
-                      !is_missing(moment_seconds(*moment, DateOrder::month_first));
-  return exists ? moment : std::nullopt;
+  const bool exists = !is_missing(date_seconds(*written, DateOrder::day_first)) ||
+                      !is_missing(date_seconds(*written, DateOrder::month_first));
+  return exists ? written : std::nullopt;
 }
 
-double moment_seconds(const WrittenMoment& moment, DateOrder order, int latest_year) {
+double date_seconds(const WrittenDate& written, DateOrder order, int latest_year) {
   namespace chrono = std::chrono;
-  const bool swaps = moment.is_order_open && order == DateOrder::month_first;
-  const int year = moment.has_century ? moment.year : latest_year - (latest_year - moment.year + 100) % 100;
-  const chrono::year_month_day date(chrono::year(year), chrono::month(swaps ? moment.day : moment.month),
-                                    chrono::day(swaps ? moment.month : moment.day));
+  const bool swaps = written.is_order_open && order == DateOrder::month_first;
+  const int year =
+      written.has_century ? written.year : latest_year - (latest_year - written.year + 100) % 100;
+  const chrono::year_month_day date(chrono::year(year), chrono::month(swaps ? written.day : written.month),
+                                    chrono::day(swaps ? written.month : written.day));
   if (!date.ok()) return missing;
   return static_cast<double>(chrono::sys_days(date).time_since_epoch().count()) * seconds_a_day +
-         moment.seconds;
+         written.seconds;
 }
 
-std::string format_moment(double value, Notation notation) {
+std::string format_date_time(double value, Notation notation) {
   namespace chrono = std::chrono;
   constexpr double year_zero = -62167219200;
   constexpr double year_ten_thousand = 253402300800;

@@ -14,7 +14,7 @@ inline constexpr double seconds_a_day = 86400;
 enum class DateOrder : std::uint8_t { unknown, day_first, month_first };
 
 /// A date, a time or both as they were written, before the day is told from the month.
-struct WrittenMoment {
+struct WrittenDate {
   /// Since midnight, less the offset from UTC.
   double seconds = 0;
   int year = 1970;
@@ -29,13 +29,13 @@ struct WrittenMoment {
 };
 
 /// Reads a folded word that is a valid date or time, with the day or the month first.
-std::optional<WrittenMoment> parse_moment(std::string_view folded);
+std::optional<WrittenDate> parse_date(std::string_view folded);
 
 /// Seconds since 1970, or since midnight for a time alone. NaN if there is no such date. A year without its
 /// century falls in the hundred years up to `latest_year`.
-double moment_seconds(const WrittenMoment& moment, DateOrder order, int latest_year = 2068);
+double date_seconds(const WrittenDate& written, DateOrder order, int latest_year = 2068);
 
 /// ISO 8601, to the microsecond.
-std::string format_moment(double value, Notation notation);
+std::string format_date_time(double value, Notation notation);
 
 }  // namespace synthwatch

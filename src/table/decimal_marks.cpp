@@ -1,5 +1,3 @@
-#include "table/decimal_marks.hpp"
-
 #include <algorithm>
 #include <cmath>
 
@@ -60,12 +58,6 @@ void vote_by_words(const Column& column, MarkVotes& votes) {
 MarkVotes count_votes(const Column& column) {
   MarkVotes votes;
   vote_by_words(column, votes);
-  std::uint8_t seen = 0;
-  for (const std::uint8_t places : column.places) seen |= places;
-  const bool is_clean = column.words.empty() && (seen & comma_flag) == 0;
-  if (is_clean && seen == 0) return {.numbers = column.numbers.size()};
-  if (votes.numbers == 0 && (seen & comma_flag) == 0 && 2 * votes.other_words >= column.numbers.size())
-    return votes;
   for (std::size_t row = 0; row < column.numbers.size(); ++row) {
     const std::uint8_t places = column.places[row];
     votes.numbers += static_cast<std::size_t>(!is_missing(column.numbers[row]));
@@ -73,7 +65,6 @@ MarkVotes count_votes(const Column& column) {
     const bool is_open = could_be_thousands(column.numbers[row], places);
     if ((places & comma_flag) == 0) {
       ++(is_open ? votes.open_point : votes.point);
-      if (is_clean && !is_open) break;  // Nothing can outvote it.
     } else {
       ++(is_open ? votes.open_comma : votes.comma);
       ++votes.commas_flagged;

@@ -8,6 +8,17 @@
 namespace synthwatch {
 namespace {
 
+/// The shares of distinct values from which a column identifies. The more that its name or its cells look
+/// personal, the less it takes. A person's key repeats in each of their rows, and joined files repeat an
+/// index.
+constexpr double distinct_if_name_hints = 0.9;
+constexpr double distinct_in_labels = 0.8;
+constexpr double distinct_in_personal_text = 0.4;
+constexpr double distinct_in_row_names = 0.2;
+constexpr double distinct_in_keys = 0.1;
+/// Labels seldom have so many spaces, and sentences do.
+constexpr std::size_t spaces_in_prose = 5;
+
 /// The words of a header such as "customerID" or "Sample_code_number", in lower case.
 std::vector<std::string> name_words(std::string_view name) {
   std::vector<std::string> words(1);
@@ -66,7 +77,7 @@ struct Variety {
 };
 
 /// For values that are whole numbers from `low` up to `low + span - 1`.
-void add_dense_variety(const Part& part, double low, std::size_t span, Variety& variety) {
+void add_dense_variety(const ColumnPart& part, double low, std::size_t span, Variety& variety) {
   std::vector<bool> is_seen(span);
   for (const double value : part.values) {
     if (is_missing(value)) continue;
@@ -77,9 +88,9 @@ void add_dense_variety(const Part& part, double low, std::size_t span, Variety& 
   }
 }
 
-Variety number_variety(std::span<const Part> parts) {
+Variety number_variety(std::span<const ColumnPart> parts) {
   Variety variety;
-  for (const Part& part : parts) {
+  for (const ColumnPart& part : parts) {
     std::vector<double> values = part.values;
     std::erase_if(values, is_missing);
     std::ranges::sort(values);
@@ -89,14 +100,15 @@ Variety number_variety(std::span<const Part> parts) {
   return variety;
 }
 
-/// n measurements among s whole numbers repeat about n^2 / 2s times or more. A counter fills its range and
-/// does not repeat.
-bool is_counter(std::span<const Part> parts) {
+/// n measurements among s whole numbers repeat about n^2 / 2s times or more. A counter fills its range, or
+/// a fifth of it after rows were dropped, and has under a twentieth of those repeats. Fewer than 8 expected
+/// repeats could all be absent by chance.
+bool is_counter(std::span<const ColumnPart> parts) {
   double rows = 0;
-  for (const Part& part : parts) rows += static_cast<double>(part.values.size());
+  for (const ColumnPart& part : parts) rows += static_cast<double>(part.values.size());
   Variety variety;
   double chance_repeats = 0;
-  for (const Part& part : parts) {
+  for (const ColumnPart& part : parts) {
     double low = HUGE_VAL;
     double high = -HUGE_VAL;
     for (const double value : part.values) {
@@ -120,11 +132,11 @@ bool has_name_word(std::string_view name, std::initializer_list<std::string_view
 /// The reason, if the header and the variety together make an identifier.
 std::string why_name_identifies(std::string_view name, const Variety& variety) {
   const Hint hint = name_hint(name);
-  if (name == row_names && variety.exceeds(0.2, 2)) return "row names or an index";
-  if (hint != Hint::none && variety.exceeds(0.9, hint == Hint::clear ? 3 : 10)) {
+  if (name == row_names && variety.exceeds(distinct_in_row_names, 2)) return "row names or an index";
+  if (hint != Hint::none && variety.exceeds(distinct_if_name_hints, hint == Hint::clear ? 3 : 10)) {
     return "named like an identifier, and nearly every value is different";
   }
-  if (hint == Hint::clear && variety.exceeds(0.1, 20)) {
+  if (hint == Hint::clear && variety.exceeds(distinct_in_keys, telling_cells)) {
     return "named like an identifier, with few rows for each value (name it in --by if it is the person)";
   }
   return "";
@@ -132,13 +144,11 @@ std::string why_name_identifies(std::string_view name, const Variety& variety) {
 
 }  // namespace
 
-std::string why_numbers_identify(const Namesakes& column) {
-  const std::span<const Part> parts = column.deciding();
+std::string why_numbers_identify(const MatchedColumn& column) {
+  const std::span<const ColumnPart> parts = column.deciding();
   const std::string& name = column.field.name;
-  const auto is_whole = [](std::span<const double> values) { return decimals_needed(values) == 0; };
-  const std::span<const double> opening =
-      std::span(parts[0].values).first(std::min<std::size_t>(parts[0].values.size(), 100));
-  if (!is_whole(opening) || !std::ranges::all_of(parts, is_whole, &Part::values)) return "";
+  const auto is_whole = [](const ColumnPart& part) { return decimals_needed(part.values) == 0; };
+  if (!std::ranges::all_of(parts, is_whole)) return "";
   if (name_hint(name) != Hint::none) {
     std::string reason = why_name_identifies(name, number_variety(parts));
     if (!reason.empty()) return reason;
@@ -150,21 +160,22 @@ std::string why_numbers_identify(const Namesakes& column) {
              : "";
 }
 
-void recognise_unique_labels(Namesakes& column) {
+void recognise_unique_labels(MatchedColumn& column) {
   Field& field = column.field;
-  if (field.levels.size() < 20 && name_hint(field.name) == Hint::none) return;
+  if (field.levels.size() < telling_cells && name_hint(field.name) == Hint::none) return;
   Variety variety;
   std::size_t spaces = 0;
-  for (const Part& part : column.deciding()) {
+  for (const ColumnPart& part : column.deciding()) {
     add_dense_variety(part, 0, field.levels.size(), variety);
     for (const Word& word : part.words) spaces += word.count * std::ranges::count(word.folded, ' ');
   }
   const bool is_personal = has_name_word(field.name, {"name", "surname", "email", "phone", "address"});
-  const bool is_prose = spaces >= 5 * variety.cells;
+  const bool is_prose = spaces >= spaces_in_prose * variety.cells;
   if (std::string reason = why_name_identifies(field.name, variety); !reason.empty()) {
     field.kind = FieldKind::identifier;
     field.reason = std::move(reason);
-  } else if (variety.exceeds(is_personal || is_prose ? 0.4 : 0.8, 20)) {
+  } else if (variety.exceeds(is_personal || is_prose ? distinct_in_personal_text : distinct_in_labels,
+                             telling_cells)) {
     const bool is_text = 2 * spaces >= variety.cells;
     field.kind = is_text ? FieldKind::text : FieldKind::identifier;
     field.reason = is_text ? "free text that seldom repeats" : "codes that seldom repeat";

@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <cfloat>
 #include <charconv>
 #include <cmath>
@@ -10,6 +9,9 @@
 
 namespace synthwatch {
 namespace {
+
+/// So many numbers in a row are not all floats by chance.
+constexpr std::size_t precision_sample = 1000;
 
 /// Printing 15 digits, as R and spreadsheets do, moves a number by at most 5e-15 of itself.
 bool is_within_print(double a, double b) {
@@ -27,80 +29,44 @@ bool is_single_precision(double value) {
 }
 
 /// Six digits survive single precision, so two such numbers are equal or clearly different.
-bool has_few_digits(const Part& part) {
+bool has_few_digits(const ColumnPart& part) {
   const std::optional<int> decimals = decimals_needed(part.values);
   if (!decimals) return false;
   const double bound = 1e6 / powers_of_ten[*decimals];
   return std::ranges::none_of(part.values, [&](double value) { return std::abs(value) >= bound; });
 }
 
-/// Numbers, found again by the float that they round to.
-class FloatIndex {
- public:
-  explicit FloatIndex(std::size_t most) : slots_(std::bit_ceil(2 * most + 2), missing) {}
-
-  void add(double value) {
-    if (!(std::abs(value) <= FLT_MAX)) return;
-    for (std::size_t probe = 0, at = home(value); probe < longest_probe; ++probe, ++at) {
-      double& slot = slots_[at & (slots_.size() - 1)];
-      if (is_missing(slot)) slot = value;
-      if (slot == value) return;
-    }
-    is_crowded_ = true;
-  }
-
-  /// The nearest number that rounds to the same float, or a missing value.
-  [[nodiscard]] double nearest(double value) const {
-    double best = missing;
-    if (!(std::abs(value) <= FLT_MAX)) return best;
-    for (std::size_t probe = 0, at = home(value); probe < longest_probe; ++probe, ++at) {
-      const double slot = slots_[at & (slots_.size() - 1)];
-      if (is_missing(slot)) break;
-      if (static_cast<float>(slot) != static_cast<float>(value)) continue;
-      if (is_missing(best) ||
-          std::pair(std::abs(slot - value), slot) < std::pair(std::abs(best - value), best))
-        best = slot;
-    }
-    return best;
-  }
-
-  /// Whether so many numbers share floats that some were left out.
-  [[nodiscard]] bool is_crowded() const { return is_crowded_; }
-
- private:
-  static constexpr std::size_t longest_probe = 256;
-
-  static std::size_t home(double value) {
-    return std::bit_cast<std::uint32_t>(static_cast<float>(value) + 0.0F) *
-               std::uint64_t{0x9e3779b97f4a7c15} >>
-           32;
-  }
-
-  std::vector<double> slots_;
-  bool is_crowded_ = false;
-};
+/// The nearest of the sorted numbers that rounds to the same float as `value`, or else `value`.
+double nearest_in_same_float(std::span<const double> sorted, double value) {
+  if (sorted.empty() || !(std::abs(value) <= FLT_MAX)) return value;
+  const auto above = std::ranges::lower_bound(sorted, value);
+  const auto distance = [&](double known) {
+    return static_cast<float>(known) == static_cast<float>(value) ? std::abs(known - value) : HUGE_VAL;
+  };
+  const double low = above == sorted.begin() ? *above : above[-1];
+  const double high = above == sorted.end() ? low : *above;
+  const double nearest = distance(high) < distance(low) ? high : low;
+  return std::isinf(distance(nearest)) ? value : nearest;
+}
 
 }  // namespace
 
-void restore_last_digits(Namesakes& column) {
-  const std::span<const Part> real = column.deciding();
+void restore_last_digits(MatchedColumn& column) {
+  const std::span<const ColumnPart> real = column.deciding();
   if (real.size() == column.parts.size() || std::ranges::all_of(column.parts, has_few_digits)) return;
   // All real tables count alike, so that a chance match favours neither members nor non-members.
-  std::size_t cells = 0;
-  for (const Part& part : real) cells += part.values.size();
-  FloatIndex index(cells);
-  for (const Part& part : real) {
-    for (const double value : part.values) {
-      index.add(value);
-      if (index.is_crowded()) return;
-    }
+  std::vector<double> sorted;
+  for (const ColumnPart& part : real) {
+    std::ranges::copy_if(part.values, std::back_inserter(sorted),
+                         [](double x) { return std::abs(x) <= FLT_MAX; });
   }
-  for (Part& release : std::span(column.parts).subspan(real.size())) {
-    const auto opening = std::span(release.values).first(std::min<std::size_t>(release.values.size(), 1000));
+  std::ranges::sort(sorted);
+  for (ColumnPart& release : std::span(column.parts).subspan(real.size())) {
+    const auto opening = std::span(release.values).first(std::min(release.values.size(), precision_sample));
     const bool is_single = std::ranges::all_of(opening, is_single_precision);
     for (double& value : release.values) {
-      const double known = index.nearest(value);
-      if (is_missing(known) || known == value) continue;
+      const double known = nearest_in_same_float(sorted, value);
+      if (known == value) continue;
       if (is_within_print(known, value) || (is_single && is_single_precision(value))) value = known;
     }
   }

@@ -4,34 +4,34 @@
 #include <unordered_map>
 
 #include "base/sequences.hpp"
-#include "table/memory.hpp"
 #include "table/numbers.hpp"
 #include "table/typing.hpp"
 
 namespace synthwatch {
 namespace {
 
-std::size_t cells_spelled(const Part& part, std::string_view folded) {
+std::size_t cells_spelled(const ColumnPart& part, std::string_view folded) {
   return part.cells_where([&](const Word& word) { return word.folded == folded; });
 }
 
-std::size_t empty_cells(const Part& part) {
+std::size_t empty_cells(const ColumnPart& part) {
   return part.blanks + part.cells_where([](const Word& word) { return word.marker == Marker::blank; });
 }
 
 /// Whether one table seems to write as another kind of missing value what some table writes as `marker`.
-bool is_respelled(const Namesakes& column, std::string_view marker) {
-  const auto other_missing = [&](const Part& part) {
+bool is_respelled(const MatchedColumn& column, std::string_view marker) {
+  const auto other_missing = [&](const ColumnPart& part) {
     return empty_cells(part) + part.cells_where([&](const Word& word) {
       return word.marker == Marker::usual && word.folded != marker;
     });
   };
-  for (const Part& holder : column.parts) {
+  for (const ColumnPart& holder : column.parts) {
     const std::size_t cells = cells_spelled(holder, marker);
     if (cells == 0) continue;
-    for (const Part& other : column.parts) {
+    for (const ColumnPart& other : column.parts) {
       if (cells_spelled(other, marker) > 0 || other_missing(other) == 0) continue;
-      const bool is_missed = cells * other.table->rows() >= 10 * holder.table->rows();
+      constexpr std::size_t sure_to_occur = 10;  // Of ten expected cells, chance leaves none once in 22,000.
+      const bool is_missed = cells * other.table->rows() >= sure_to_occur * holder.table->rows();
       if (other_missing(holder) == 0 || is_missed) return true;
     }
   }
@@ -39,7 +39,7 @@ bool is_respelled(const Namesakes& column, std::string_view marker) {
 }
 
 /// Whether the labels are like EU and APAC, among which NA is one more.
-bool are_capital_codes(const Part& part) {
+bool are_capital_codes(const ColumnPart& part) {
   bool has_pair = false;
   for (std::size_t code = 0; code < part.words.size(); ++code) {
     const std::string_view word = trim(part.column->words[code]);
@@ -50,16 +50,16 @@ bool are_capital_codes(const Part& part) {
   return has_pair;
 }
 
-/// The missing value markers that are levels in this column.
-std::set<std::string> markers_kept(const Namesakes& column) {
+/// The words for "missing" that are levels in this column.
+std::set<std::string> markers_kept(const MatchedColumn& column) {
   std::set<std::string> seen;
   std::set<std::string> kept;
-  for (const Part& part : column.parts) {
+  for (const ColumnPart& part : column.parts) {
     for (const Word& word : part.words) {
       if (word.marker == Marker::none || word.marker == Marker::blank || !seen.insert(word.folded).second)
         continue;
       const bool is_level =
-          word.marker == Marker::weak || std::ranges::any_of(column.deciding(), [&](const Part& real) {
+          word.marker == Marker::weak || std::ranges::any_of(column.deciding(), [&](const ColumnPart& real) {
             return cells_spelled(real, word.folded) > 0 &&
                    (empty_cells(real) > 0 || (word.folded == "na" && are_capital_codes(real)));
           });
@@ -69,34 +69,9 @@ std::set<std::string> markers_kept(const Namesakes& column) {
   return kept;
 }
 
-/// Compares the first sixteen bytes as numbers, which spares most visits to the strings.
-Indices sorted_order(const std::vector<std::string>& keys) {
-  struct Entry {
-    std::array<std::uint64_t, 2> start;
-    std::size_t index;
-  };
-  std::vector<Entry> entries = tabulate(keys.size(), [&](std::size_t index) {
-    Entry entry{.index = index};
-    for (std::size_t i = 0; i < std::min<std::size_t>(16, keys[index].size()); ++i) {
-      entry.start[i / 8] |= std::uint64_t{static_cast<unsigned char>(keys[index][i])} << (56 - i % 8 * 8);
-    }
-    return entry;
-  });
-  std::ranges::sort(entries, [&](const Entry& a, const Entry& b) {
-    if (a.start[0] != b.start[0]) return a.start[0] < b.start[0];
-    return a.start[1] != b.start[1] ? a.start[1] < b.start[1] : keys[a.index] < keys[b.index];
-  });
-  return tabulate(entries.size(), [&](std::size_t i) { return entries[i].index; });
-}
-
 /// Collects levels under their keys, each spelled as the first table that holds it spells it most often.
 class LevelSet {
  public:
-  explicit LevelSet(std::size_t expected) {
-    keys_.reserve(expected);
-    reserve_large(spellings_, expected);
-  }
-
   double add(std::string_view key, std::string_view spelling, std::size_t table, std::size_t count) {
     const std::size_t code = keys_.add(key);
     Spelling offered{std::string(spelling), table, count};
@@ -110,16 +85,17 @@ class LevelSet {
   }
 
   /// Orders the levels by key and renumbers the cells to match.
-  void finish(Namesakes& column) {
+  void finish(MatchedColumn& column) {
     const std::vector<std::string>& keys = keys_.words();
-    const Indices order = sorted_order(keys);
+    Indices order = first_indices(keys.size());
+    std::ranges::sort(order, [&](std::size_t a, std::size_t b) { return keys[a] < keys[b]; });
     std::vector<double> ranks(order.size());
     column.field.levels.reserve(order.size());
     for (std::size_t rank = 0; rank < order.size(); ++rank) {
       ranks[order[rank]] = static_cast<double>(rank);
       column.field.levels.push_back(std::move(spellings_[order[rank]].text));
     }
-    for (Part& part : column.parts) {
+    for (ColumnPart& part : column.parts) {
       for (double& value : part.values) {
         if (!is_missing(value)) value = ranks[static_cast<std::int32_t>(value)];
       }
@@ -138,7 +114,7 @@ class LevelSet {
 };
 
 std::string number_key(double number, Notation notation) {
-  return notation == Notation::plain ? format_number(number + 0.0) : format_moment(number, Notation::date);
+  return notation == Notation::plain ? format_number(number + 0.0) : format_date_time(number, Notation::date);
 }
 
 /// 007 and 7 are one label, as are two spellings of a date. 12e3 and long numbers may be codes, and stay
@@ -150,14 +126,14 @@ std::string word_key(const Word& word, DateOrder order) {
   if (!is_missing(word.number) && (is_padded || parse_plain(word.folded, plain, places))) {
     return number_key(word.number, Notation::plain);
   }
-  if (word.moment && word.moment->has_date && (order != DateOrder::unknown || !word.moment->is_order_open)) {
-    const double seconds = moment_seconds(*word.moment, order);
+  if (word.date && word.date->has_date && (order != DateOrder::unknown || !word.date->is_order_open)) {
+    const double seconds = date_seconds(*word.date, order);
     if (!is_missing(seconds)) return number_key(seconds / seconds_a_day, Notation::date);
   }
   return label_key(word.folded);
 }
 
-void add_number_levels(Part& part, LevelSet& levels) {
+void add_number_levels(ColumnPart& part, LevelSet& levels) {
   const Column& cells = *part.column;
   std::unordered_map<double, double> codes;
   for (std::size_t row = 0; row < cells.numbers.size() && part.numbers > 0; ++row) {
@@ -182,10 +158,10 @@ std::optional<bool> truth_value(std::string_view folded) {
 
 }  // namespace
 
-void read_levels(Namesakes& column) {
+void read_levels(MatchedColumn& column) {
   const std::set<std::string> kept = markers_kept(column);
-  LevelSet levels(column.parts.front().words.size());
-  for (Part& part : column.parts) {
+  LevelSet levels;
+  for (ColumnPart& part : column.parts) {
     const DateOrder order = shown_order(part);
     part.fill_values(tabulate(part.words.size(), [&](std::size_t code) {
       const Word& word = part.words[code];
@@ -197,9 +173,9 @@ void read_levels(Namesakes& column) {
   levels.finish(column);
 }
 
-bool unify_truth_values(Namesakes& column) {
+bool unify_truth_values(MatchedColumn& column) {
   bool has_words = false;
-  for (const Part& part : column.parts) {
+  for (const ColumnPart& part : column.parts) {
     std::array<std::string_view, 2> spellings;
     for (const Word& word : part.words) {
       if (word.marker != Marker::none) continue;
@@ -212,12 +188,12 @@ bool unify_truth_values(Namesakes& column) {
       has_words = true;
     }
   }
-  const auto holds_bits = [](const Part& part) {
+  const auto holds_bits = [](const ColumnPart& part) {
     return std::ranges::all_of(part.column->numbers,
                                [](double x) { return x == 0 || x == 1 || is_missing(x); });
   };
   if (!has_words || !std::ranges::all_of(column.parts, holds_bits)) return false;
-  for (Part& part : column.parts) {
+  for (ColumnPart& part : column.parts) {
     for (Word& word : part.words) {
       if (word.marker != Marker::none) continue;
       word.number = truth_value(word.folded) == true ? 1 : 0;

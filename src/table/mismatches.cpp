@@ -1,17 +1,16 @@
-#include "table/mismatches.hpp"
-
 #include <algorithm>
 #include <cmath>
 #include <map>
 
 #include "base/fail.hpp"
 #include "base/sequences.hpp"
+#include "table/typing.hpp"
 
 namespace synthwatch {
 namespace {
 
-/// Fewer cells than this can differ by chance.
-constexpr std::size_t telling_cells = 20;
+/// Up to so many levels, a release that has none of them has spelled them otherwise, and not made up new
+/// ones.
 constexpr std::size_t few_levels = 20;
 
 /// The texts that are not ASCII, by their ASCII characters.
@@ -41,10 +40,10 @@ void check_encodings(std::span<const std::string> texts, const Table& table,
   }
 }
 
-void review_labels(Namesakes& column) {
+void review_labels(MatchedColumn& column) {
   Field& field = column.field;
   std::vector<char> is_real(field.levels.size());
-  for (const Part& part : column.parts) {
+  for (const ColumnPart& part : column.parts) {
     std::size_t cells = 0;
     std::size_t shared = 0;
     for (const double value : part.values) {
@@ -76,24 +75,24 @@ void review_labels(Namesakes& column) {
   }
 }
 
-double mean_size(const Part& part) {
+double mean_size(const ColumnPart& part) {
   double sum = 0;
   for (const double value : part.values) sum += is_missing(value) ? 0 : std::abs(value);
   return sum / static_cast<double>(std::max<std::size_t>(1, part.filled()));
 }
 
 /// Whether every number is written like 45.000, which may have meant 45000.
-bool has_three_places(const Part& part) {
+bool has_three_places(const ColumnPart& part) {
   const std::vector<std::uint8_t>& places = part.column->places;
   return contains(places, 3) &&
          std::ranges::all_of(places, [](int count) { return count == 0 || count == 3; });
 }
 
-void check_thousands(const Namesakes& column) {
-  for (const Part& part : column.parts) {
+void check_thousands(const MatchedColumn& column) {
+  for (const ColumnPart& part : column.parts) {
     if (column.parts.size() == 1 || !has_three_places(part)) continue;
     const double size = mean_size(part);
-    for (const Part& other : column.parts) {
+    for (const ColumnPart& other : column.parts) {
       const double ratio = mean_size(other) / size;
       if (!(ratio > 500 && ratio < 2000)) continue;
       fail(
@@ -115,9 +114,9 @@ void check_header_encodings(std::span<const Table* const> tables) {
   }
 }
 
-void review_mismatches(Namesakes& column) {
-  const Part& first = column.parts.front();
-  for (const Part& part : std::span(column.parts).subspan(1)) {
+void review_mismatches(MatchedColumn& column) {
+  const ColumnPart& first = column.parts.front();
+  for (const ColumnPart& part : std::span(column.parts).subspan(1)) {
     check_encodings(first.column->words, *first.table, part.column->words, *part.table);
   }
   if (column.field.kind == FieldKind::category && !column.parts.back().is_real) review_labels(column);

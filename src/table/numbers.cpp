@@ -6,10 +6,11 @@
 #include <charconv>
 #include <cmath>
 
-#include "table/memory.hpp"
-
 namespace synthwatch {
 namespace {
+
+/// Room for the largest double, written without an exponent.
+constexpr std::size_t longest_number = 400;
 
 std::optional<double> parse_all(std::string_view text, char mark) {
   double value = 0;
@@ -80,26 +81,16 @@ std::optional<std::string> ungroup(std::string_view whole) {
   return digits;
 }
 
-/// Missing values and infinities pass.
-bool are_rounded(std::span<const double> values, std::size_t decimals) {
-  constexpr double rounder = 0x1p52;  // Adding and subtracting it rounds a smaller number to a whole one.
+/// A missing value and an infinity pass.
+bool is_rounded(double value, std::size_t decimals) {
   const double scale = powers_of_ten[decimals];
-  if (decimals == 0) {
-    return count_values(values, [](double value) {
-             const double size = std::abs(value) < rounder ? std::abs(value) : 0;
-             return size + rounder - rounder != size;
-           }) == 0;
-  }
-  return count_values(values, [scale](double value) {
-           const double scaled = std::abs(value) * scale;
-           return std::abs((scaled + rounder - rounder) / scale - std::abs(value)) > 0;
-         }) == 0;
+  return !(std::abs(std::rint(value * scale) / scale - value) > 0);
 }
 
 }  // namespace
 
 bool could_be_number(std::string_view text) {
-  if (text.size() > 400) return false;
+  if (text.size() > longest_number) return false;
   for (std::size_t i = 0; i < text.size(); ++i) {
     const char c = text[i];
     if (c == 'i' || c == 'I') return i <= 3;  // Perhaps an infinity.
@@ -109,12 +100,24 @@ bool could_be_number(std::string_view text) {
   return !text.empty();
 }
 
-bool parse_long_plain(std::string_view text, char mark, double& value) {
-  if (mark == '\0' && std::ranges::none_of(text.substr(1), [](char c) { return c == '+' || c == '-'; }))
+bool parse_plain(std::string_view text, double& value, std::uint8_t& places) {
+  const auto leading_digits = [](std::string_view rest) -> std::size_t {
+    return std::ranges::find_if_not(rest, [](char c) { return is_digit(c); }) - rest.begin();
+  };
+  std::string_view rest = text.substr(text.starts_with('-') ? 1 : 0);
+  const std::size_t whole = leading_digits(rest);
+  if (whole == 0 || (whole > 1 && rest[0] == '0')) return false;
+  rest.remove_prefix(whole);
+  const bool has_comma = rest.starts_with(',');
+  const bool has_mark = has_comma || rest.starts_with('.');
+  const std::size_t decimals = has_mark ? leading_digits(rest.substr(1)) : 0;
+  const bool is_exact = rest.size() == (has_mark ? decimals + 1 : 0) && whole + decimals <= exact_digits;
+  if (has_mark ? decimals == 0 : !is_exact && rest.find_first_of("+-") == std::string_view::npos)
     return false;
-  const std::optional<double> parsed = parse_all(text, mark == ',' ? ',' : '.');
+  const std::optional<double> parsed = parse_all(text, has_comma ? ',' : '.');
   if (!parsed || std::isinf(*parsed)) return false;
   value = *parsed;
+  places = (is_exact ? decimals : 0) | (has_comma ? comma_flag : 0);
   return true;
 }
 
@@ -144,7 +147,7 @@ std::optional<std::string> plain_spelling(std::string_view folded, char mark) {
 }
 
 void append_number(std::string& text, double value, int places) {
-  std::array<char, 400> buffer;
+  std::array<char, longest_number> buffer;
   char* const first = buffer.data();
   char* const last = first + buffer.size();
   const double size = std::abs(value);
@@ -166,11 +169,11 @@ std::string format_number(double value, int places) {
 }
 
 std::optional<int> decimals_needed(std::span<const double> values) {
-  constexpr std::size_t block = 256;
+  constexpr std::size_t most_decimals = 12;  // With more, any double of ordinary size looks rounded.
   std::size_t decimals = 0;
-  for (std::size_t at = 0; at < values.size(); at += block) {
-    while (!are_rounded(values.subspan(at, std::min(block, values.size() - at)), decimals)) {
-      if (++decimals > 12) return std::nullopt;
+  for (const double value : values) {
+    while (!is_rounded(value, decimals)) {
+      if (++decimals > most_decimals) return std::nullopt;
     }
   }
   return static_cast<int>(decimals);

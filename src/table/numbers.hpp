@@ -20,40 +20,9 @@ inline constexpr std::array<double, exact_digits + 1> powers_of_ten = {
 /// Set in a cell's `places`, until `settle_numbers` has run, if its mark was a comma.
 inline constexpr std::uint8_t comma_flag = 0x80;
 
-/// The rarer half of `parse_plain`: exponents, and more digits than a double holds for certain.
-bool parse_long_plain(std::string_view text, char mark, double& value);
-
 /// Reads a number whose text `format_number(value, places)` can restore: not 007, +33 or 12e3, which may be
 /// codes. A comma is read as a decimal mark and flagged. Changes nothing if it returns false.
-inline bool parse_plain(std::string_view text, double& value, std::uint8_t& places) {
-  const char* at = text.data();
-  const char* const end = at + text.size();
-  const bool is_negative = at != end && *at == '-';
-  at += static_cast<int>(is_negative);
-  std::uint64_t digits = 0;
-  const auto read_digits = [&] {
-    const char* const start = at;
-    for (; at != end && is_digit(*at); ++at) digits = 10 * digits + (*at - '0');
-    return static_cast<std::size_t>(at - start);
-  };
-  const std::size_t whole = read_digits();
-  if (whole == 0 || (whole > 1 && *(at - whole) == '0')) return false;
-  const char mark = at != end && (*at == '.' || *at == ',') ? *at++ : '\0';
-  const bool is_long = text.size() > exact_digits + 2 && at != end && is_digit(*at);
-  const std::size_t decimals = is_long ? exact_digits : read_digits();
-  if (mark != '\0' && decimals == 0) return false;
-  const std::uint8_t flag = mark == ',' ? comma_flag : 0;
-  if (at == end && whole + decimals <= exact_digits) {
-    // Both operands are exact, so the quotient is correctly rounded.
-    const double size = static_cast<double>(static_cast<std::int64_t>(digits)) / powers_of_ten[decimals];
-    value = is_negative ? -size : size;
-    places = static_cast<std::uint8_t>(decimals) | flag;
-    return true;
-  }
-  if (!parse_long_plain(text, mark, value)) return false;
-  places = flag;
-  return true;
-}
+bool parse_plain(std::string_view text, double& value, std::uint8_t& places);
 
 /// A quick test that rules out most labels and dates, folded or not.
 bool could_be_number(std::string_view text);

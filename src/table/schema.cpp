@@ -1,13 +1,14 @@
 #include "table/schema.hpp"
 
 #include <fstream>
+#include <map>
 #include <nlohmann/json.hpp>
 
 #include "base/fail.hpp"
 #include "base/sequences.hpp"
 #include "synthwatch/inspect.hpp"
 #include "table/limits.hpp"
-#include "table/namesakes.hpp"
+#include "table/matching.hpp"
 
 namespace synthwatch {
 namespace {
@@ -25,10 +26,10 @@ DateOrder order_named(std::string_view name, std::string_view where) {
 
 Declaration own_declaration(const SchemaJson& entry, const std::string& where) {
   static const std::map<std::string, DeclaredType> types = {
-      {"number", DeclaredType::number},   {"date", DeclaredType::moment},
-      {"datetime", DeclaredType::moment}, {"time", DeclaredType::moment},
-      {"code", DeclaredType::code},       {"category", DeclaredType::category},
-      {"text", DeclaredType::text},       {"identifier", DeclaredType::identifier},
+      {"number", DeclaredType::number},  {"date", DeclaredType::date},
+      {"datetime", DeclaredType::date},  {"time", DeclaredType::date},
+      {"code", DeclaredType::code},      {"category", DeclaredType::category},
+      {"text", DeclaredType::text},      {"identifier", DeclaredType::identifier},
       {"ignored", DeclaredType::ignored}};
   const auto type = types.find(entry.value("type", ""));
   if (type == types.end()) {
@@ -50,7 +51,7 @@ Declaration sdv_declaration(const SchemaJson& entry) {
     const DateOrder order = format.starts_with("%d")   ? DateOrder::day_first
                             : format.starts_with("%m") ? DateOrder::month_first
                                                        : DateOrder::unknown;
-    return {.type = DeclaredType::moment, .date_order = order};
+    return {.type = DeclaredType::date, .date_order = order};
   }
   // SDV makes up new values for its other types (email, address and so on) unless they are marked as not
   // personal.
@@ -77,12 +78,8 @@ Schema read_entries(const SchemaJson& document, std::string_view source) {
 
 Schema read_schema(const std::filesystem::path& path) {
   std::ifstream file(path, std::ios::binary);
-  std::string text;
-  std::array<char, 1 << 16> block{};
-  while (file && text.size() <= limits::schema_bytes) {
-    file.read(block.data(), block.size());
-    text.append(block.data(), file.gcount());
-  }
+  std::string text(limits::schema_bytes + 1, '\0');
+  text.resize(file.read(text.data(), std::ssize(text)).gcount());
   if (text.size() > limits::schema_bytes) {
     fail("{} is larger than the {} MiB that a schema may be; check --schema", path.string(),
          limits::schema_bytes >> 20);

@@ -10,7 +10,7 @@
 
 namespace synthwatch {
 
-enum class DeclaredType { none, number, moment, code, category, identifier, text, ignored };
+enum class DeclaredType { none, number, date, code, category, identifier, text, ignored };
 
 /// What the user says that a column is.
 struct Declaration {

@@ -3,14 +3,8 @@
 #include <utf8proc.h>
 
 #include <algorithm>
-
-#include <bit>
 #include <cstdlib>
-#include <cstring>
 #include <memory>
-
-#include "base/random.hpp"
-#include "table/memory.hpp"
 
 namespace synthwatch {
 namespace {
@@ -25,25 +19,6 @@ bool is_space(char c) {
 
 const utf8proc_uint8_t* unsigned_bytes(std::string_view text) {
   return reinterpret_cast<const utf8proc_uint8_t*>(text.data());
-}
-
-/// Short labels are hashed without a loop, from four overlapping pieces.
-std::uint64_t word_hash(std::string_view word) {
-  if (word.size() > 16) return std::hash<std::string_view>{}(word);
-  if (word.size() < 4) {
-    std::uint64_t bytes = 0;
-    for (const char c : word) bytes = bytes << 8 | static_cast<unsigned char>(c);
-    return mix_hash(0, bytes);
-  }
-  const auto piece = [&](std::size_t start) -> std::uint64_t {
-    std::uint32_t bytes = 0;
-    std::memcpy(&bytes, word.data() + start, sizeof bytes);
-    return bytes;
-  };
-  const std::size_t last = word.size() - 4;
-  const std::size_t inner = std::min<std::size_t>(last, 4);
-  return mix_hash((piece(0) << 32 | piece(inner)) * 0xd6e8feb86659fd93,
-                  piece(last - inner) << 32 | piece(last));
 }
 
 std::string fold_unicode(std::string_view text) {
@@ -136,7 +111,8 @@ std::string printable(std::string_view text) {
 }
 
 std::string printable_name(std::string_view name) {
-  std::size_t size = std::min<std::size_t>(name.size(), 80);
+  constexpr std::size_t terminal_width = 80;
+  std::size_t size = std::min(name.size(), terminal_width);
   while (size > 0 && size < name.size() && (name[size] & 0xc0) == 0x80) --size;  // Keeps characters whole.
   return printable(name.substr(0, size)) + (size < name.size() ? "..." : "");
 }
@@ -165,13 +141,12 @@ bool looks_like_formula(std::string_view text) {
 }
 
 void WordIndex::reserve(std::size_t words) {
-  reserve_large(words_, words);
-  if (2 * words > slots_.size()) grow(std::bit_ceil(2 * words));
+  words_.reserve(words);
 }
 
 std::int32_t WordIndex::add(std::string_view word) {
   if (2 * words_.size() >= slots_.size()) grow(std::max<std::size_t>(16, 4 * slots_.size()));
-  const auto hash = static_cast<std::uint32_t>(word_hash(word));
+  const auto hash = static_cast<std::uint32_t>(std::hash<std::string_view>{}(word));
   for (std::size_t at = hash;; ++at) {
     Slot& slot = slots_[at & (slots_.size() - 1)];
     if (slot.code < 0) {
@@ -184,9 +159,7 @@ std::int32_t WordIndex::add(std::string_view word) {
 }
 
 void WordIndex::grow(std::size_t slots) {
-  std::vector<Slot> larger;
-  reserve_large(larger, slots);
-  larger.resize(slots);
+  std::vector<Slot> larger(slots);
   for (const Slot& slot : slots_) {
     if (slot.code < 0) continue;
     std::size_t at = slot.hash;

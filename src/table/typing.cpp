@@ -1,66 +1,69 @@
 #include "table/typing.hpp"
 
 #include <algorithm>
-#include <array>
-#include <bit>
 #include <cfloat>
 #include <map>
 
 #include "base/fail.hpp"
 #include "base/sequences.hpp"
 #include "base/wording.hpp"
-#include "table/memory.hpp"
 #include "table/numbers.hpp"
 
 namespace synthwatch {
 namespace {
 
+/// Scales and coded answers seldom have more values.
 constexpr std::size_t most_codes = 10;
+/// Words among measurements are remarks if there are nine numbers for each, or if they are of so few kinds.
+constexpr std::size_t values_per_remark = 9;
+constexpr std::size_t most_remark_kinds = 3;
+/// Among codes a word such as "3+" may be a level, so only a much rarer one is a slip.
+constexpr std::size_t codes_per_slip = 200;
 
 /// The filled cells of the deciding tables, by what they could be.
-struct Census {
+struct CellCounts {
   std::size_t numbers = 0;
-  std::size_t moments = 0;
+  std::size_t dates = 0;
   std::size_t long_integers = 0;
   std::size_t others = 0;
   /// In the table that has most.
   std::size_t distinct_others = 0;
 
-  [[nodiscard]] std::size_t filled() const { return numbers + moments + others; }
+  [[nodiscard]] std::size_t filled() const { return numbers + dates + others; }
 };
 
-Census take_census(std::span<const Part> parts) {
-  Census census;
-  for (const Part& part : parts) {
-    (part.column->notation == Notation::plain ? census.numbers : census.moments) += part.numbers;
+CellCounts count_cells(std::span<const ColumnPart> parts) {
+  CellCounts cells;
+  for (const ColumnPart& part : parts) {
+    (part.column->notation == Notation::plain ? cells.numbers : cells.dates) += part.numbers;
     std::size_t distinct = 0;
     for (const Word& word : part.words) {
       if (word.marker != Marker::none) continue;
-      (word.moment ? census.moments : is_missing(word.number) ? census.others : census.numbers) += word.count;
-      if (word.folded.size() > exact_digits && is_all_digits(word.folded)) census.long_integers += word.count;
+      (word.date ? cells.dates : is_missing(word.number) ? cells.others : cells.numbers) += word.count;
+      if (word.folded.size() > exact_digits && is_all_digits(word.folded)) cells.long_integers += word.count;
       distinct += static_cast<std::size_t>(is_missing(word.number));
     }
-    census.distinct_others = std::max(census.distinct_others, distinct);
+    cells.distinct_others = std::max(cells.distinct_others, distinct);
   }
-  return census;
+  return cells;
 }
 
 /// Whether dates or times are nearly all that the part holds.
-bool holds_moments(const Part& part) {
-  const Census census = take_census({&part, 1});
-  return census.moments > 0 &&
-         census.filled() - census.moments <= std::max<std::size_t>(1, census.moments / 9);
+bool holds_dates(const ColumnPart& part) {
+  const CellCounts cells = count_cells({&part, 1});
+  return cells.dates > 0 &&
+         cells.filled() - cells.dates <= std::max<std::size_t>(1, cells.dates / values_per_remark);
 }
 
 /// Gives a word that is the value label of a number, in any table, that number.
-void apply_value_labels(Namesakes& column) {
+void apply_value_labels(MatchedColumn& column) {
   std::map<std::string, double> numbers;
-  for (const Part& part : column.parts) {
+  for (const ColumnPart& part : column.parts) {
     for (const auto& [number, label] : part.column->value_labels)
       numbers.emplace(label_key(fold(label)), number);
   }
   if (numbers.empty()) return;
-  for (Part& part : column.parts) {
+  for (ColumnPart& part : column.parts) {
     for (Word& word : part.words) {
       const auto found = numbers.find(label_key(word.folded));
       if (found == numbers.end() || !is_missing(word.number)) continue;
@@ -69,23 +72,18 @@ void apply_value_labels(Namesakes& column) {
   }
 }
 
-void read_numbers(Namesakes& column) {
-  for (Part& part : column.parts) {
+void read_numbers(MatchedColumn& column) {
+  for (ColumnPart& part : column.parts) {
     part.fill_values(tabulate(part.words.size(), [&](std::size_t i) { return part.words[i].number; }));
   }
 }
 
 /// Counts no further than `most_codes + 1`.
-std::size_t count_codes(std::span<const Part> parts) {
+std::size_t count_codes(std::span<const ColumnPart> parts) {
   std::vector<double> codes;
-  std::array<double, 256> recent;  // Spares the search, whose branches cannot be predicted.
-  recent.fill(missing);
-  for (const Part& part : parts) {
+  for (const ColumnPart& part : parts) {
     for (const double value : part.values) {
-      double& slot = recent[std::bit_cast<std::uint64_t>(value) * 0x9e3779b97f4a7c15 >> 56];
-      if (slot == value || is_missing(value)) continue;
-      slot = value;
-      if (!contains(codes, value)) codes.push_back(value);
+      if (!is_missing(value) && !contains(codes, value)) codes.push_back(value);
       if (codes.size() > most_codes) return codes.size();
     }
   }
@@ -93,16 +91,16 @@ std::size_t count_codes(std::span<const Part> parts) {
 }
 
 /// Whether the cells that are not numbers are slips or remarks among measurements, and not levels.
-bool are_words_stray(const Namesakes& column, const Census& census, bool has_few_numbers) {
-  const std::size_t words = census.filled() - census.numbers;
-  if (has_few_numbers) return words <= std::max<std::size_t>(1, census.numbers / 200);
-  return words <= census.numbers / 9 || census.distinct_others <= 3 ||
+bool are_words_stray(const MatchedColumn& column, const CellCounts& cells, bool has_few_numbers) {
+  const std::size_t words = cells.filled() - cells.numbers;
+  if (has_few_numbers) return words <= std::max<std::size_t>(1, cells.numbers / codes_per_slip);
+  return words <= cells.numbers / values_per_remark || cells.distinct_others <= most_remark_kinds ||
          decimals_needed(column.parts.front().values) != 0;
 }
 
-/// Notes the words that became missing values. Throws if they are most of a table's column.
-void account_for_unread_words(Namesakes& column, std::string_view expected) {
-  for (const Part& part : column.parts) {
+/// Notes the words that now count as missing. Throws if they are most of a table's column.
+void account_for_unread_words(MatchedColumn& column, std::string_view expected) {
+  for (const ColumnPart& part : column.parts) {
     const Indices rows = indices_where(part.column->codes.size(), [&](std::size_t row) {
       const std::int32_t code = part.column->codes[row];
       return code >= 0 && is_missing(part.values[row]) && part.words[code].marker == Marker::none;
@@ -123,14 +121,14 @@ void account_for_unread_words(Namesakes& column, std::string_view expected) {
 }
 
 /// An infinity lies as far beyond the real tables' finite values as those are wide.
-void replace_infinities(Namesakes& column) {
-  const auto has_infinity = [](const Part& part) {
-    return count_values(part.values, [](double value) { return std::abs(value) > DBL_MAX; }) > 0;
+void replace_infinities(MatchedColumn& column) {
+  const auto has_infinity = [](const ColumnPart& part) {
+    return std::ranges::any_of(part.values, [](double value) { return std::isinf(value); });
   };
   if (std::ranges::none_of(column.parts, has_infinity)) return;
   double low = missing;
   double high = missing;
-  for (const Part& part : column.deciding()) {
+  for (const ColumnPart& part : column.deciding()) {
     for (const double value : part.values) {
       if (std::isinf(value)) continue;
       low = std::fmin(low, value);
@@ -139,7 +137,7 @@ void replace_infinities(Namesakes& column) {
   }
   if (is_missing(low)) low = high = 0;
   const double width = high > low ? std::ceil(high - low) : 1 + std::abs(high);
-  for (Part& part : column.parts) {
+  for (ColumnPart& part : column.parts) {
     for (double& value : part.values) {
       if (!std::isinf(value)) continue;
       value = value > 0 ? column.field.plus_infinity.emplace(std::min(std::ceil(high + width), DBL_MAX))
@@ -152,7 +150,7 @@ void replace_infinities(Namesakes& column) {
 }
 
 /// The width of codes such as 007, if the part pads them all alike.
-std::size_t padded_width(const Part& part) {
+std::size_t padded_width(const ColumnPart& part) {
   std::size_t width = 0;
   for (const Word& word : part.words) {
     if (!word.folded.starts_with('0') || !is_all_digits(word.folded)) continue;
@@ -164,8 +162,8 @@ std::size_t padded_width(const Part& part) {
   return std::ranges::any_of(part.column->numbers, is_unpadded) ? 0 : width;
 }
 
-/// The commonest way in which the part writes the missing values among its values.
-std::string commonest_missing_text(const Part& part) {
+/// The commonest way in which the part writes a missing value.
+std::string commonest_missing_text(const ColumnPart& part) {
   if (part.filled() + part.blanks == part.values.size()) return part.column->missing_text;
   std::vector<std::size_t> counts(part.words.size());
   for (std::size_t row = 0; row < part.column->codes.size(); ++row) {
@@ -177,7 +175,7 @@ std::string commonest_missing_text(const Part& part) {
   return part.column->words[most - counts.begin()];
 }
 
-void finish_numbers(Namesakes& column, std::string_view expected) {
+void finish_numbers(MatchedColumn& column, std::string_view expected) {
   account_for_unread_words(column, expected);
   replace_infinities(column);
   column.field.decimals = decimals_needed(column.parts.front().values);
@@ -189,14 +187,15 @@ void set_kind(Field& field, FieldKind kind, std::string reason) {
   field.reason = std::move(reason);
 }
 
-void type_as_moments(Namesakes& column, const Declaration& declared, std::span<const DateOrder> file_orders) {
-  read_moments(column, declared, file_orders);
+void type_as_dates(MatchedColumn& column, const Declaration& declared,
+                   std::span<const DateOrder> file_orders) {
+  read_dates(column, declared, file_orders);
   const std::string_view what = column.field.notation == Notation::time ? "times" : "dates";
   finish_numbers(column, what);
   set_kind(column.field, FieldKind::number, fmt::format("{}, which the attacks see as numbers", what));
 }
 
-void type_as_numbers(Namesakes& column, std::size_t codes) {
+void type_as_numbers(MatchedColumn& column, std::size_t codes) {
   finish_numbers(column, "numbers");
   const bool is_whole = column.field.decimals == 0;
   if (codes > most_codes) {
@@ -209,28 +208,28 @@ void type_as_numbers(Namesakes& column, std::size_t codes) {
   }
 }
 
-void type_as_labels(Namesakes& column) {
+void type_as_labels(MatchedColumn& column) {
   read_levels(column);
   const std::size_t levels = column.field.levels.size();
   set_kind(column.field, FieldKind::category, levels == 1 ? "one label" : fmt::format("{} labels", levels));
 }
 
-void infer_type(Namesakes& column, const Declaration& declared, std::span<const DateOrder> file_orders) {
+void infer_type(MatchedColumn& column, const Declaration& declared, std::span<const DateOrder> file_orders) {
   // Numbers here and dates there are dates that one program has counted from its own epoch.
-  const Census census = take_census(column.deciding());
-  const bool has_moments = std::ranges::any_of(column.parts, holds_moments);
-  if (has_moments && census.others <= std::max<std::size_t>(1, census.filled() / 10)) {
-    return type_as_moments(column, declared, file_orders);
+  const CellCounts cells = count_cells(column.deciding());
+  const bool has_dates = std::ranges::any_of(column.parts, holds_dates);
+  if (has_dates && cells.others <= std::max<std::size_t>(1, cells.filled() / (values_per_remark + 1))) {
+    return type_as_dates(column, declared, file_orders);
   }
   const bool is_empty =
-      take_census(column.parts).filled() == 0 &&
-      std::ranges::all_of(column.parts, [](const Part& part) { return part.words.size() < 2; });
-  if (is_empty || (census.numbers > 2 * census.long_integers && 2 * census.numbers > census.filled())) {
+      count_cells(column.parts).filled() == 0 &&
+      std::ranges::all_of(column.parts, [](const ColumnPart& part) { return part.words.size() < 2; });
+  if (is_empty || (cells.numbers > 2 * cells.long_integers && 2 * cells.numbers > cells.filled())) {
     read_numbers(column);
     const std::size_t codes = count_codes(column.deciding());
-    if (are_words_stray(column, census, codes <= most_codes)) {
+    if (are_words_stray(column, cells, codes <= most_codes)) {
       std::string reason = codes > 2 ? why_numbers_identify(column) : "";
-      const bool has_words = take_census(column.parts).others > 0;
+      const bool has_words = count_cells(column.parts).others > 0;
       if (!reason.empty() && has_words) {
         read_levels(column);
       } else {
@@ -242,18 +241,18 @@ void infer_type(Namesakes& column, const Declaration& declared, std::span<const 
   }
   type_as_labels(column);
   recognise_unique_labels(column);
-  if (column.field.kind == FieldKind::category && 2 * census.numbers > census.filled()) {
+  if (column.field.kind == FieldKind::category && 2 * cells.numbers > cells.filled()) {
     column.notes.push_back(
         fmt::format("Column {} mixes numbers with {} cells of text, and is read as labels. --numeric reads "
                     "it as numbers.",
-                    quoted_name(column.field.name), census.filled() - census.numbers));
+                    quoted_name(column.field.name), cells.filled() - cells.numbers));
   }
 }
 
-void apply_type(Namesakes& column, const Declaration& declared, std::span<const DateOrder> file_orders) {
-  const bool is_quantity = declared.type == DeclaredType::number || declared.type == DeclaredType::moment;
-  if (is_quantity && std::ranges::any_of(column.parts, holds_moments)) {
-    type_as_moments(column, declared, file_orders);
+void apply_type(MatchedColumn& column, const Declaration& declared, std::span<const DateOrder> file_orders) {
+  const bool is_quantity = declared.type == DeclaredType::number || declared.type == DeclaredType::date;
+  if (is_quantity && std::ranges::any_of(column.parts, holds_dates)) {
+    type_as_dates(column, declared, file_orders);
   } else if (is_quantity || declared.type == DeclaredType::code) {
     read_numbers(column);
     finish_numbers(column, "numbers");
@@ -261,9 +260,9 @@ void apply_type(Namesakes& column, const Declaration& declared, std::span<const 
   } else if (declared.type == DeclaredType::category) {
     type_as_labels(column);
   } else {
-    const Census census = take_census(column.parts);
-    const bool is_numbered = declared.type == DeclaredType::identifier && census.numbers == census.filled() &&
-                             census.long_integers == 0;
+    const CellCounts cells = count_cells(column.parts);
+    const bool is_numbered = declared.type == DeclaredType::identifier && cells.numbers == cells.filled() &&
+                             cells.long_integers == 0;
     if (is_numbered) {
       read_numbers(column);
       finish_numbers(column, "numbers");
@@ -277,13 +276,14 @@ void apply_type(Namesakes& column, const Declaration& declared, std::span<const 
 
 }  // namespace
 
-void type_column(Namesakes& column, const Declaration& declared, std::span<const DateOrder> file_orders) {
+void type_column(MatchedColumn& column, const Declaration& declared, std::span<const DateOrder> file_orders) {
   apply_value_labels(column);
   const bool is_truth = unify_truth_values(column);
   if (declared.type != DeclaredType::none) {
     apply_type(column, declared, file_orders);
-  } else if (is_truth && std::ranges::any_of(column.deciding(),
-                                             [](const Part& part) { return part.filled() > part.numbers; })) {
+  } else if (is_truth && std::ranges::any_of(column.deciding(), [](const ColumnPart& part) {
+               return part.filled() > part.numbers;
+             })) {
     type_as_labels(column);
   } else {
     infer_type(column, declared, file_orders);

@@ -2,35 +2,43 @@
 
 #include <string>
 
-#include "table/namesakes.hpp"
+#include "table/matching.hpp"
 #include "table/schema.hpp"
 
 // The steps that give a column its type and its cells. Each looks at one column in all the tables.
 namespace synthwatch {
 
 /// Sets the field and every part's values. `file_orders` is how each table writes dates such as 01/02/2024.
-void type_column(Namesakes& column, const Declaration& declared, std::span<const DateOrder> file_orders);
+void type_column(MatchedColumn& column, const Declaration& declared, std::span<const DateOrder> file_orders);
 
 /// The order of day and month that the part's own cells show.
-DateOrder shown_order(const Part& part);
+DateOrder shown_order(const ColumnPart& part);
 
 /// Sets the values and the notation of a column of dates or times.
-void read_moments(Namesakes& column, const Declaration& declared, std::span<const DateOrder> file_orders);
+void read_dates(MatchedColumn& column, const Declaration& declared, std::span<const DateOrder> file_orders);
 
 /// Sets the field's levels, and the values as indices into them.
-void read_levels(Namesakes& column);
+void read_levels(MatchedColumn& column);
 
 /// If the column's words all say yes or no, gives them one spelling, and the numbers 1 and 0.
-bool unify_truth_values(Namesakes& column);
+bool unify_truth_values(MatchedColumn& column);
 
 /// Gives each number that is a real one but for its last digits, after single precision or another program's
 /// printing, that real number's value.
-void restore_last_digits(Namesakes& column);
+void restore_last_digits(MatchedColumn& column);
 
 /// Why whole numbers are an identifier, or "" if they are not.
-std::string why_numbers_identify(const Namesakes& column);
+std::string why_numbers_identify(const MatchedColumn& column);
 
 /// Makes a column with levels an identifier or free text, if it is one.
-void recognise_unique_labels(Namesakes& column);
+void recognise_unique_labels(MatchedColumn& column);
+
+/// Throws if two tables seem to spell the same names in different encodings.
+void check_header_encodings(std::span<const Table* const> tables);
+
+/// A column that one table writes otherwise than the next sets every copy apart from its source. Throws if
+/// the tables disagree on its encoding, its thousands or all of a few labels. Lesser differences get a note,
+/// and a column whose many labels are all new in a release becomes an identifier.
+void review_mismatches(MatchedColumn& column);
 
 }  // namespace synthwatch

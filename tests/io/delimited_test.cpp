@@ -1,7 +1,5 @@
 #include <fmt/core.h>
 
-#include "base/random.hpp"
-#include "io/short_numbers.hpp"
 #include "table/limits.hpp"
 #include "table/tables.hpp"
 
@@ -102,54 +100,28 @@ TEST(Delimited, InputPastALimitIsRefused) {
               HasSubstr("row 2 has a cell longer"));
 }
 
-TEST(Delimited, ChunksJoinUpAroundQuotedLineEndsAndEmptyRows) {
+TEST(Delimited, RowsAreCountedPastQuotedLineEndsAndEmptyRows) {
   const std::string filler(300, 'x');
-  // A quote inside a bare cell spoils the guess of where chunks may be cut.
   for (const std::string first : {"5", "5'11\""}) {
-    const std::string text = lines("n,text", 4000, [&](std::size_t i) {
+    const std::string text = lines("n,text", 400, [&](std::size_t i) {
       return i == 0 ? "0," + first
                     : fmt::format("{},\"{}\n{}\"{}", i, filler, i % 7, i % 100 == 0 ? "\n," : "");
     });
     const Table table = csv(text);
-    ASSERT_EQ(table.rows(), 4000);
+    ASSERT_EQ(table.rows(), 400);
     for (std::size_t row = 1; row < table.rows(); ++row) {
       ASSERT_EQ(table.columns[0].numbers[row], row);
       ASSERT_EQ(cell_text(table.columns[1], row), fmt::format("{}\n{}", filler, row % 7));
     }
-    EXPECT_THAT(csv_refusal(text + "1,2,3\n"), HasSubstr("row 4001 has 3 cells"));
+    EXPECT_THAT(csv_refusal(text + "1,2,3\n"), HasSubstr("row 401 has 3 cells"));
   }
 }
 
-TEST(Delimited, TheShortNumberParserAgreesWithThePlainOne) {
-  Random random(1, "short");
-  for (int trial = 0; trial < 50'000; ++trial) {
-    std::string text(8, ' ');
-    for (char& c : text) c = "00112345678999..--/:e \xb9"[random.below(23)];
-    const std::size_t size = 1 + random.below(8);
-    std::pair<double, std::uint8_t> fast;
-    std::pair<double, std::uint8_t> slow;
-    const std::string_view cell(text.data(), size);
-    const bool is_short = parse_plain(cell, slow.first, slow.second) && !contains(cell, 'e');
-    ASSERT_EQ(parse_short(text.data(), size, fast.first, fast.second), is_short) << cell;
-    ASSERT_TRUE(!is_short || fast == slow) << cell;
-  }
-}
-
-TEST(Delimited, SimpleRowsReadAsLibcsvReadsThem) {
-  const Texts cells = {"1",     "-2.50",        "",     " ",      " 3 ",     "NA",         "\"NA\"",
-                       "\"4\"", " \"x \" ",     "\"\"", "5'11\"", "\"a,b\"", "\"a\"\"b\"", "\"a\nb\"",
-                       "\tx",   "123456789.25", "007",  "'=1",    "é"};
-  Random random(1, "rows");
-  const Texts rows = tabulate(2000, [&](std::size_t) {
-    return cells[random.below(cells.size())] + "," + cells[random.below(cells.size())];
-  });
-  // A separator inside quotes in the first cell sends a row to libcsv.
-  const auto read_after = [&](const std::string& first) {
-    Table table = csv(lines("first,a,b", rows.size(), [&](std::size_t i) { return first + rows[i]; }));
-    table.columns.erase(table.columns.begin());
-    return to_csv(table);
-  };
-  EXPECT_EQ(read_after("x,"), read_after("\"x,\","));
+TEST(Delimited, AQuoteOutOfPlaceIsTextUnlessItRunsRowsTogether) {
+  const Table table = csv("a,b\n\"two\nlines, \"\"quoted\"\"\",5'11\"\n\"say \"hi\" now\",x\n");
+  EXPECT_THAT(cells_of(table.columns[0]), ElementsAre("two\nlines, \"quoted\"", "say \"hi\" now"));
+  EXPECT_THAT(cells_of(table.columns[1]), ElementsAre("5'11\"", "x"));
+  EXPECT_THAT(csv_refusal("a,b\n1,\"x\n2,5'11\" tall\n3,\"z\"\n"), HasSubstr("row 1 opens a quote"));
 }
 
 TEST(ToCsv, TakenRowsLoseNothing) {

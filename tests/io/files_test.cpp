@@ -60,6 +60,8 @@ TEST_F(Files, OtherEncodingsNeedTheOption) {
   EXPECT_THAT(read_refusal(wide), HasSubstr("--encoding"));
   EXPECT_EQ(to_csv(read_table(save("t", "\xe9\n1\n"), {"windows-1252"})), "é\n1\n");
   EXPECT_EQ(to_csv(read_table(save("t", wide), {"UTF-16"})), "é\n1\n");
+  // This converter holds each letter back until it knows that no accent follows.
+  EXPECT_EQ(to_csv(read_table(save("t", "x\nanna"), {"windows-1258"})), "x\nanna\n");
   EXPECT_THAT(read_refusal("a\n1\n", {"klingon"}), HasSubstr("is not known"));
 }
 

@@ -120,7 +120,7 @@ void expect_styles_change_nothing(const std::vector<Table>& clean, std::size_t t
 Table simulated_visits(std::uint64_t seed) {
   Random random(seed, "visits");
   return csv(lines("date,age,arm,cost,change,site,smoker", 40, [&](std::size_t) {
-    const std::string day = format_moment(static_cast<double>(19000 + random.below(900)), Notation::date);
+    const std::string day = format_date_time(static_cast<double>(19000 + random.below(900)), Notation::date);
     const std::size_t age = 18 + random.below(70);
     const std::size_t arm = random.below(3);
     const double cost = 5000 * random.uniform();

@@ -17,19 +17,19 @@ def typed(tables):
     """Nullable, categorical and date columns, under a shuffled index."""
 
     def retype(frame):
-        is_gap = frame.age % 7 == 0
+        is_missing = frame.age % 7 == 0
         day = pd.Timestamp("2020-01-01") + pd.to_timedelta(frame.height_cm + frame.age, "D")
         return frame.assign(
             site=pd.Categorical(
-                frame.site.mask(is_gap), ["west", "unused", "south", "north", "island", "east"]
+                frame.site.mask(is_missing), ["west", "unused", "south", "north", "island", "east"]
             ),
             arm=frame.arm.astype("string").mask(frame.age % 5 == 0),
-            systolic=frame.systolic.astype("Int16").mask(is_gap),
-            smoker=frame.smoker.astype("boolean").mask(is_gap),
+            systolic=frame.systolic.astype("Int16").mask(is_missing),
+            smoker=frame.smoker.astype("boolean").mask(is_missing),
             event=frame.event.astype(bool),
             cholesterol=frame.cholesterol.astype("float32"),
-            creatinine=frame.creatinine.astype("Float64").mask(is_gap),
-            visit=day.mask(is_gap),
+            creatinine=frame.creatinine.astype("Float64").mask(is_missing),
+            visit=day.mask(is_missing),
             seen=(day + pd.to_timedelta(frame.systolic, "min")).dt.tz_localize("Asia/Tokyo"),
             account=frame.severity + 10**17,
             ward=frame.severity.map("{:03}".format),

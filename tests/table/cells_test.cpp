@@ -57,10 +57,10 @@ TEST(Cells, DecimalsAreThoseThatTheValuesNeed) {
 }
 
 std::string iso(std::string_view text, DateOrder order = DateOrder::day_first) {
-  const auto moment = parse_moment(fold(text));
-  if (!moment) return "";
-  return format_moment(moment_seconds(*moment, order),
-                       moment->has_date ? Notation::datetime : Notation::time);
+  const auto written = parse_date(fold(text));
+  if (!written) return "";
+  return format_date_time(date_seconds(*written, order),
+                          written->has_date ? Notation::datetime : Notation::time);
 }
 
 TEST(Cells, DatesAreReadInEveryCommonSpelling) {

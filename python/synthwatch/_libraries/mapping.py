@@ -11,8 +11,8 @@ from .._engine import Table
 
 def add_columns(table: Table, frame: Mapping[Any, Any]) -> None:
     for name, values in frame.items():
-        gaps = np.ma.getmaskarray(values) if isinstance(values, np.ma.MaskedArray) else None
-        add_array(table, str(name), np.asarray(values), gaps)
+        is_missing = np.ma.getmaskarray(values) if isinstance(values, np.ma.MaskedArray) else None
+        add_array(table, str(name), np.asarray(values), is_missing)
 
 
 def column_types(frame: Mapping[Any, Any]) -> dict[Any, tuple[Any, Family]]:

@@ -33,9 +33,9 @@ def add_column(table: Table, name: str, column: Any) -> None:
     if types.is_null(dtype):
         add_column(table, name, column.cast(pa.float64()))
     elif types.is_boolean(dtype) or types.is_integer(dtype):
-        gaps = column.is_null().to_numpy(zero_copy_only=False) if column.null_count else None
+        is_missing = column.is_null().to_numpy(zero_copy_only=False) if column.null_count else None
         filled = column.fill_null(False if types.is_boolean(dtype) else 0)
-        add_array(table, name, filled.to_numpy(zero_copy_only=False), gaps)
+        add_array(table, name, filled.to_numpy(zero_copy_only=False), is_missing)
     elif types.is_floating(dtype) or (types.is_temporal(dtype) and not types.is_time(dtype)):
         add_array(table, name, column.to_numpy(zero_copy_only=False))
     else:

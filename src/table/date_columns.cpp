@@ -41,7 +41,7 @@ double epoch_seconds(double number, const Epoch& epoch) {
   if (epoch.unit != 0) return to_microsecond(number * epoch.unit + epoch.origin * seconds_a_day);
   if (!(number >= 1e7 && number < 1e8)) return missing;
   const int digits = static_cast<int>(number);
-  return moment_seconds({.year = digits / 10000, .day = digits % 100, .month = digits / 100 % 100}, {});
+  return date_seconds({.year = digits / 10000, .day = digits % 100, .month = digits / 100 % 100}, {});
 }
 
 std::vector<double> sorted_finite(std::vector<double> values) {
@@ -50,13 +50,14 @@ std::vector<double> sorted_finite(std::vector<double> values) {
   return values;
 }
 
-bool holds_plain_numbers(const Part& part) {
+bool holds_plain_numbers(const ColumnPart& part) {
   const std::size_t words = part.cells_where([](const Word& word) { return !is_missing(word.number); });
   return part.column->notation == Notation::plain && 2 * (part.numbers + words) > part.filled();
 }
 
 /// Reads plain numbers by the epoch that puts their median nearest to that of `known`, which is sorted.
-void read_counted_dates(Namesakes& column, Part& part, std::span<const double> known, bool has_dates) {
+void read_counted_dates(MatchedColumn& column, ColumnPart& part, std::span<const double> known,
+                        bool has_dates) {
   part.fill_values(tabulate(part.words.size(), [&](std::size_t i) { return part.words[i].number; }));
   const std::vector<double> numbers = sorted_finite(part.values);
   if (numbers.empty() || !has_dates) return;
@@ -83,13 +84,13 @@ void read_counted_dates(Namesakes& column, Part& part, std::span<const double> k
                                      part.place(), best->name));
 }
 
-DateOrder choose_order(const Part& part, const Declaration& declared, DateOrder file_order) {
+DateOrder choose_order(const ColumnPart& part, const Declaration& declared, DateOrder file_order) {
   for (const DateOrder order : {shown_order(part), declared.date_order, file_order}) {
     if (order != DateOrder::unknown) return order;
   }
   const bool is_open = std::ranges::any_of(part.words, [](const Word& word) {
-    return word.moment && word.moment->is_order_open && !word.moment->is_dotted &&
-           word.moment->day != word.moment->month;
+    return word.date && word.date->is_order_open && !word.date->is_dotted &&
+           word.date->day != word.date->month;
   });
   if (is_open) {
     fail("{} has dates whose day and month cannot be told apart; give --date-order dmy or --date-order mdy",
@@ -100,13 +101,13 @@ DateOrder choose_order(const Part& part, const Declaration& declared, DateOrder 
 
 /// The year up to which two-digit years run: their century surrounds the full years of the other tables, and
 /// without any it is that of POSIX.
-int latest_year(const Namesakes& column) {
+int latest_year(const MatchedColumn& column) {
   int earliest = 2068;
   int latest = 0;
-  for (const Part& part : column.parts) {
+  for (const ColumnPart& part : column.parts) {
     for (const Word& word : part.words) {
-      if (!word.moment || !word.moment->has_date || !word.moment->has_century) continue;
-      const int year = word.moment->year;
+      if (!word.date || !word.date->has_date || !word.date->has_century) continue;
+      const int year = word.date->year;
       if (year < 1900 || year > 2068) continue;
       earliest = std::min(earliest, year);
       latest = std::max(latest, year);
@@ -115,12 +116,11 @@ int latest_year(const Namesakes& column) {
   return latest == 0 ? 2068 : std::max(latest, (earliest + latest) / 2 + 50);
 }
 
-void read_written_dates(Part& part, DateOrder order, int latest, bool has_dates) {
+void read_written_dates(ColumnPart& part, DateOrder order, int latest, bool has_dates) {
   part.fill_values(tabulate(part.words.size(), [&](std::size_t i) {
     const Word& word = part.words[i];
     if (std::isinf(word.number)) return word.number;
-    return word.moment && word.moment->has_date == has_dates ? moment_seconds(*word.moment, order, latest)
-                                                             : missing;
+    return word.date && word.date->has_date == has_dates ? date_seconds(*word.date, order, latest) : missing;
   }));
   const Notation notation = part.column->notation;
   for (std::size_t row = 0; row < part.values.size(); ++row) {
@@ -134,15 +134,15 @@ void read_written_dates(Part& part, DateOrder order, int latest, bool has_dates)
   }
 }
 
-bool has_calendar_dates(const Namesakes& column) {
+bool has_calendar_dates(const MatchedColumn& column) {
   std::size_t dates = 0;
   std::size_t times = 0;
-  for (const Part& part : column.parts) {
+  for (const ColumnPart& part : column.parts) {
     if (part.column->notation != Notation::plain) {
       (part.column->notation == Notation::time ? times : dates) += part.numbers;
     }
     for (const Word& word : part.words) {
-      if (word.moment) (word.moment->has_date ? dates : times) += word.count;
+      if (word.date) (word.date->has_date ? dates : times) += word.count;
     }
   }
   return dates >= times;
@@ -150,41 +150,40 @@ bool has_calendar_dates(const Namesakes& column) {
 
 }  // namespace
 
-DateOrder shown_order(const Part& part) {
-  const auto cells_for = [&](int WrittenMoment::*number) {
-    return part.cells_where([&](const Word& word) {
-      return word.moment && word.moment->is_order_open && (*word.moment).*number > 12;
-    });
+DateOrder shown_order(const ColumnPart& part) {
+  const auto cells_for = [&](int WrittenDate::*number) {
+    return part.cells_where(
+        [&](const Word& word) { return word.date && word.date->is_order_open && (*word.date).*number > 12; });
   };
-  const std::size_t day_first = cells_for(&WrittenMoment::day);
-  const std::size_t month_first = cells_for(&WrittenMoment::month);
+  const std::size_t day_first = cells_for(&WrittenDate::day);
+  const std::size_t month_first = cells_for(&WrittenDate::month);
   if (day_first == month_first) return DateOrder::unknown;
   return day_first > month_first ? DateOrder::day_first : DateOrder::month_first;
 }
 
-void read_moments(Namesakes& column, const Declaration& declared, std::span<const DateOrder> file_orders) {
+void read_dates(MatchedColumn& column, const Declaration& declared, std::span<const DateOrder> file_orders) {
   const bool has_dates = has_calendar_dates(column);
   const int latest = latest_year(column);
   const bool has_counted = std::ranges::any_of(column.parts, holds_plain_numbers);
   std::vector<double> known;
-  for (Part& part : column.parts) {
+  for (ColumnPart& part : column.parts) {
     if (holds_plain_numbers(part)) continue;
     read_written_dates(part, choose_order(part, declared, file_orders[part.index]), latest, has_dates);
     if (has_counted) known.insert(known.end(), part.values.begin(), part.values.end());
   }
   known = sorted_finite(std::move(known));
-  for (Part& part : column.parts) {
+  for (ColumnPart& part : column.parts) {
     if (holds_plain_numbers(part)) read_counted_dates(column, part, known, has_dates);
   }
 
-  const bool has_clock = std::ranges::any_of(column.deciding(), [](const Part& part) {
+  const bool has_clock = std::ranges::any_of(column.deciding(), [](const ColumnPart& part) {
     return std::ranges::any_of(part.values, [](double seconds) {
       return std::isfinite(seconds) && std::floor(seconds / seconds_a_day) * seconds_a_day != seconds;
     });
   });
   column.field.notation = !has_dates ? Notation::time : has_clock ? Notation::datetime : Notation::date;
   if (column.field.notation != Notation::date) return;
-  for (Part& part : column.parts) {
+  for (ColumnPart& part : column.parts) {
     for (double& value : part.values) value /= seconds_a_day;
   }
 }

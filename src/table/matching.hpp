@@ -12,17 +12,20 @@
 
 namespace synthwatch {
 
+/// Fewer cells than this can agree, or differ, by chance.
+inline constexpr std::size_t telling_cells = 20;
+
 /// What one distinct word of a column could be.
 struct Word {
   std::size_t count = 0;
   std::string folded;
   Marker marker = Marker::none;
   double number = missing;
-  std::optional<WrittenMoment> moment;
+  std::optional<WrittenDate> date;
 };
 
-/// One table's share of a column.
-struct Part {
+/// The part of a matched column that one table holds.
+struct ColumnPart {
   /// The table's place in the dataset.
   std::size_t index = 0;
   const Table* table = nullptr;
@@ -51,21 +54,21 @@ struct Part {
   void fill_values(std::span<const double> word_values);
 };
 
-/// The columns of one name, in the order of their tables, while they are typed.
-struct Namesakes {
+/// The columns of one name in all the tables, in the tables' order, while they are typed.
+struct MatchedColumn {
   Field field;
-  std::vector<Part> parts;
+  std::vector<ColumnPart> parts;
   std::vector<std::string> notes;
 
   /// The parts that decide the type: the real tables', or all if no real table has the column.
-  [[nodiscard]] std::span<const Part> deciding() const;
+  [[nodiscard]] std::span<const ColumnPart> deciding() const;
 };
 
 /// The name of a header cell that is empty or that a library made up for an index.
 inline constexpr std::string_view row_names = "(row names)";
 
 /// Matches the columns of all tables by name, in the order that they are first met.
-std::vector<Namesakes> match_columns(std::span<const Table* const> tables, std::size_t real_tables);
+std::vector<MatchedColumn> match_columns(std::span<const Table* const> tables, std::size_t real_tables);
 
 /// Where each of `names` is among `known`: exactly or else, if only one fits, but for case and punctuation.
 std::vector<std::optional<std::size_t>> match_names(std::span<const std::string> known,
@@ -75,6 +78,6 @@ std::vector<std::optional<std::size_t>> match_names(std::span<const std::string>
 std::optional<std::size_t> find_name(std::span<const std::string> names, std::string_view name);
 
 /// Fills in each part's words and counts.
-void read_words(Namesakes& column);
+void read_words(MatchedColumn& column);
 
 }  // namespace synthwatch

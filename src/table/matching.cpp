@@ -1,4 +1,4 @@
-#include "table/namesakes.hpp"
+#include "table/matching.hpp"
 
 #include <algorithm>
 #include <map>
@@ -9,7 +9,6 @@
 #include "base/sequences.hpp"
 #include "table/column.hpp"
 #include "table/limits.hpp"
-#include "table/memory.hpp"
 #include "table/numbers.hpp"
 
 namespace synthwatch {
@@ -72,7 +71,7 @@ Word read_word(std::string_view text, std::size_t count) {
   word.marker = missing_marker(word.folded);
   if (word.marker != Marker::none) return word;
   word.number = parse_number(word.folded).value_or(missing);
-  if (is_missing(word.number)) word.moment = parse_moment(word.folded);
+  if (is_missing(word.number)) word.date = parse_date(word.folded);
   return word;
 }
 
@@ -87,25 +86,24 @@ std::vector<std::optional<std::size_t>> match_names(std::span<const std::string>
   return matches;
 }
 
-std::string Part::place() const {
+std::string ColumnPart::place() const {
   return fmt::format("{}: column {}", table->source, quoted_name(column->name));
 }
 
-void Part::fill_values(std::span<const double> word_values) {
-  reserve_large(values, column->numbers.size());
-  values.assign(column->numbers.begin(), column->numbers.end());
+void ColumnPart::fill_values(std::span<const double> word_values) {
+  values = column->numbers;
   for (std::size_t row = 0; row < column->codes.size(); ++row) {
     if (column->codes[row] >= 0) values[row] = word_values[column->codes[row]];
   }
 }
 
-std::span<const Part> Namesakes::deciding() const {
-  const std::size_t real = std::ranges::count_if(parts, &Part::is_real);
+std::span<const ColumnPart> MatchedColumn::deciding() const {
+  const std::size_t real = std::ranges::count_if(parts, &ColumnPart::is_real);
   return std::span(parts).first(real == 0 ? parts.size() : real);
 }
 
-std::vector<Namesakes> match_columns(std::span<const Table* const> tables, std::size_t real_tables) {
-  std::vector<Namesakes> columns;
+std::vector<MatchedColumn> match_columns(std::span<const Table* const> tables, std::size_t real_tables) {
+  std::vector<MatchedColumn> columns;
   std::vector<std::string> known;
   for (std::size_t index = 0; index < tables.size(); ++index) {
     const Table& table = *tables[index];
@@ -130,16 +128,15 @@ std::optional<std::size_t> find_name(std::span<const std::string> names, std::st
   return match_names(names, std::vector{std::string(name)}).front();
 }
 
-void read_words(Namesakes& column) {
-  for (Part& part : column.parts) {
+void read_words(MatchedColumn& column) {
+  for (ColumnPart& part : column.parts) {
     const Column& cells = *part.column;
     const std::vector<std::size_t> counts = word_counts(cells);
-    reserve_large(part.words, counts.size());
     part.words.resize(counts.size());
     parallel_blocks(counts.size(), 1 << 14, [&](std::size_t begin, std::size_t end) {
       for (std::size_t i = begin; i < end; ++i) part.words[i] = read_word(cells.words[i], counts[i]);
     });
-    const std::size_t others = count_values(cells.numbers, [](double number) { return is_missing(number); });
+    const std::size_t others = std::ranges::count_if(cells.numbers, is_missing);
     part.numbers = cells.numbers.size() - others;
     part.blanks = others - std::min(others, part.cells_where([](const Word&) { return true; }));
   }
