@@ -45,8 +45,7 @@ double fill_of_range(const Series& identifier) {
 }
 
 bool is_counter(const Series& identifier) {
-  // A few deleted rows leave a counter. The 90% that a split keeps do not: they say who was kept.
-  return fill_of_range(identifier) >= 0.95;
+  return fill_of_range(identifier) >= counter_fill;
 }
 
 Indices telling_columns(const TypedTable& train, const TypedTable& release) {

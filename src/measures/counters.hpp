@@ -7,6 +7,10 @@
 
 namespace synthwatch {
 
+/// A counter fills this share of its range. A few deleted rows leave one. The 90% that a split keeps do not:
+/// they say who was kept.
+inline constexpr double counter_fill = 0.95;
+
 /// The share of the numbers in an identifier's range that occur: 1 for 1, 2, 3 and for P010, P020, P030. It
 /// is 0 unless the values are whole numbers, alone or after one prefix.
 double fill_of_range(const Series& identifier);

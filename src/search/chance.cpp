@@ -1,0 +1,102 @@
+#include "search/chance.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "stats/intervals.hpp"
+
+namespace synthwatch {
+namespace {
+
+/// Real values are met by chance more often than decoys are, since first and last names go together.
+constexpr double decoy_margin = 3;
+
+/// Values that come back from the holdout too may be from a list that anyone can draw on, or have check
+/// digits. It takes this much more to blame the release for them.
+constexpr double seen_holdout_margin = 10;
+/// Below this many persons, a sighting is too small to test, and costs the others nothing (Tarone's rule).
+constexpr std::size_t fewest_tested = 3;
+/// An e-mail address or a sentence, which needs no decoys to be remarkable.
+constexpr std::size_t long_text_bytes = 20;
+constexpr double suspect_p_value = 0.005;
+constexpr double seen_holdout_p_value = 0.001;
+
+/// The chance of `hits` or more, given `control_hits` in a control that is `exposure` times as large.
+double p_against_control(std::size_t hits, std::size_t control_hits, double exposure) {
+  return binomial_tail(static_cast<double>(hits), static_cast<double>(hits + control_hits),
+                       1 / (1 + exposure));
+}
+
+double ratio(std::size_t count, std::size_t other) {
+  return other == 0 ? 0 : static_cast<double>(count) / static_cast<double>(other);
+}
+
+/// 0 if there are no decoys.
+double p_against_decoys(const Sighting& seen, const Tally& side, double margin) {
+  if (seen.decoys == 0) return 0;
+  return p_against_control(side.found_persons, seen.found_decoys, ratio(seen.decoys, side.clues) / margin);
+}
+
+/// A holdout whose values do not come back adds to the twins as a control.
+double p_against_chance(const Sighting& seen, const Tally& side, const Tally& control, double margin) {
+  const double against_decoys = p_against_decoys(seen, side, decoy_margin * margin);
+  const std::size_t meetings = seen.twins + control.found_persons;
+  if (seen.are_long_codes && seen.decoys > 0 && meetings == 0 && !seen.is_shared) return against_decoys;
+  const double twins_exposure = ratio(seen.train.clues, side.clues) / (seen.hits_for_a_twin * margin);
+  return std::max(against_decoys, p_against_control(side.found_persons, meetings,
+                                                    twins_exposure + ratio(control.persons, side.persons)));
+}
+
+/// Whether one match alone would be remarkable. A single word or a scrap of a note is not.
+bool is_telling(const Sighting& seen) {
+  if (seen.is_shared || seen.found_decoys > 0 || seen.holdout.found_persons > 0) return false;
+  if (seen.form == Form::edited) return seen.twins == 0;
+  // Decoys that were too few to be found prove nothing.
+  const bool has_decoys =
+      ratio(seen.decoys, seen.train.clues) * static_cast<double>(seen.train.found_persons) >= 16;
+  const bool is_exact = seen.form == Form::whole || seen.form == Form::digest ||
+                        seen.form == Form::long_number || seen.form == Form::code;
+  // Relatives share a phone, so twins are no sign that chance supplies long numbers.
+  const bool is_long_text = seen.decoys == 0 && seen.mean_bytes >= long_text_bytes;
+  return is_exact && (has_decoys || is_long_text) && (seen.twins == 0 || seen.are_long_codes);
+}
+
+Odds odds_among(const Sighting& seen, double rivals) {
+  const Tally& train = seen.train;
+  const Tally& holdout = seen.holdout;
+  if (train.found_persons == 0 && holdout.found_persons < fewest_tested) return {};
+  Odds odds;
+  const bool meets_holdout = holdout.found_persons > 0 && 3 * ratio(holdout.found_persons, holdout.persons) >
+                                                              ratio(train.found_persons, train.persons);
+  odds.has_seen_holdout =
+      meets_holdout && rivals * p_against_chance(seen, holdout, {}, 1) < seen_holdout_p_value;
+  if (train.found_persons >= fewest_tested) {
+    // A holdout that was numbered after the training table misses any range of low numbers. Decoys do not.
+    if (holdout.persons > 0 && p_against_decoys(seen, train, 1) < 0.05) {
+      odds.p_against_holdout = std::min(1.0, rivals * fisher_greater(train.found_persons, train.persons,
+                                                                     holdout.found_persons, holdout.persons));
+    }
+    odds.p_against_chance =
+        std::min(1.0, rivals * (meets_holdout ? p_against_chance(seen, train, {}, seen_holdout_margin)
+                                              : p_against_chance(seen, train, holdout, 1)));
+  }
+  const std::size_t fewest = seen.place.kind == Place::Kind::measurements ? fewest_tested : 1;
+  const bool stands_out = train.found_persons >= fewest && is_telling(seen);
+  odds.is_suspect = stands_out || odds.p_against_chance < suspect_p_value;
+  odds.is_handful =
+      stands_out && train.found_persons >= fewest_tested && seen.are_long_codes && seen.twins == 0;
+  return odds;
+}
+
+}  // namespace
+
+std::vector<Odds> odds_of(const SearchedColumn& column) {
+  const auto rivals = std::ranges::count_if(column.sightings, [](const Sighting& seen) {
+    return seen.train.found_persons + seen.holdout.found_persons >= fewest_tested;
+  });
+  return tabulate(column.sightings.size(), [&](std::size_t i) {
+    return odds_among(column.sightings[i], std::max(1.0, static_cast<double>(rivals)));
+  });
+}
+
+}  // namespace synthwatch

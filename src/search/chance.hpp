@@ -1,0 +1,24 @@
+#pragma once
+
+#include "search/search.hpp"
+
+namespace synthwatch {
+
+/// Whether chance explains a sighting. The p-values allow for the other sightings of its column.
+struct Odds {
+  /// Training persons are found more often than holdout persons. 1 without a holdout.
+  double p_against_holdout = 1;
+  /// They are found more often than the decoys and the real tables' own twins explain. It needs no holdout.
+  double p_against_chance = 1;
+  /// The holdout's persons are found beyond chance as well, so the generator has seen them.
+  bool has_seen_holdout = false;
+  /// Too few for the tests, but more than chance is likely to supply.
+  bool is_suspect = false;
+  /// At least three long numbers or codes, and no sign that chance supplies any.
+  bool is_handful = false;
+};
+
+/// One for each sighting.
+std::vector<Odds> odds_of(const SearchedColumn& column);
+
+}  // namespace synthwatch

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "search/finder.hpp"
+#include "search/search.hpp"
+
+// Which columns of the real tables are sought, and which texts of a release are searched.
+namespace synthwatch {
+
+/// The cells of a real column, or of two with a space between them.
+struct Source {
+  std::size_t table = 0;
+  std::vector<std::string> names;
+  Texts train;
+  Texts holdout;
+};
+
+struct Haystack {
+  Place place;
+  Texts texts;
+};
+
+/// Every column that is left out of the attacks, and those others in which most values belong to one person.
+std::vector<Source> sources_of(std::span<const SearchedTable> tables);
+
+/// All the text of the releases. Single columns come before the columns that are read as one.
+std::vector<Haystack> haystacks_of(std::span<const SearchedTable> tables);
+
+/// The cell as it is sought: a number has no trailing zeros and no exponent, and a missing value is empty.
+std::string_view searched_text(const Column& column, std::size_t row, std::string& buffer);
+
+/// The lines of a table's `left_out`.
+std::vector<std::string_view> left_out_lines(const Table& table);
+
+}  // namespace synthwatch

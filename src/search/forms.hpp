@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "search/keys.hpp"
+
+// The forms in which a real value can come back, and the keys that find each.
+namespace synthwatch {
+
+enum class Form : std::uint8_t {
+  whole,         ///< All of it, in any punctuation, case or order, or rounded to a double.
+  digest,        ///< Twelve or more digits of its hash.
+  short_digest,  ///< Eight digits of its hash.
+  long_number,   ///< A number in it that is as long as a phone number.
+  code,          ///< An e-mail address in it, or a word of letters and digits.
+  number,        ///< A shorter number in it.
+  word_pair,     ///< Two words of a name, or two capitalised words of a note.
+  misspelt,      ///< All of it but for one letter.
+  edited,        ///< Half of the wording that sets a note apart.
+  passage,       ///< Eight consecutive words of a note.
+};
+
+inline constexpr std::size_t form_count = static_cast<std::size_t>(Form::passage) + 1;
+
+/// Whether the clues of this form are parts of a value. Otherwise the value itself is the one clue.
+bool is_part(Form form);
+
+/// The parts of a value, for a form that `is_part`.
+std::vector<std::string> parts_of(Form form, std::string_view value, const Spelling& spelling);
+
+/// Appends the keys of a clue: none, if the form does not apply to it. Only one in `thinning` of a note's
+/// keys is kept, and the same ones in every note.
+void add_keys(Form form, std::string_view clue, const Spelling& spelling, std::size_t thinning,
+              std::vector<SearchKey>& keys);
+
+/// A made-up clue that chance supplies about as often as a real one: `clue` with the last two digits of
+/// `donor`, or else with its first word. None if that changes nothing, or leaves nothing of `clue`.
+std::optional<std::string> decoy_of(std::string_view clue, std::string_view donor);
+
+/// The forms of hash that a text may hold, judging by its runs of hexadecimal digits.
+struct HashSigns {
+  bool digest = false;
+  bool short_digest = false;
+
+  void note(std::string_view text);
+};
+
+}  // namespace synthwatch

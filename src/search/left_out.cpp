@@ -1,0 +1,229 @@
+#include "search/left_out.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "base/parallel.hpp"
+#include "search/columns.hpp"
+#include "table/column.hpp"
+#include "table/matching.hpp"
+#include "table/text.hpp"
+
+namespace synthwatch {
+namespace {
+
+/// A line spells out a row if it has this share of the row's cells, and at least `fewest_cells`.
+constexpr double spelt_share = 0.8;
+constexpr std::size_t fewest_cells = 3;
+/// A line that more real rows fit is nobody's in particular.
+constexpr std::size_t most_fitting_rows = 2;
+/// Each is compared with every real row. More than this many stop a pass anyway, if they are rows of data.
+constexpr std::size_t most_compared_lines = 256;
+/// A total, a mean and a spread. Lines with only a few numbers are labels, unless there are very many.
+constexpr std::size_t most_summary_lines = 3;
+constexpr std::size_t most_short_lines = 50;
+/// A cell or a header's part has up to this many tokens, as a date with a time does.
+constexpr std::size_t most_cell_tokens = 8;
+/// The fewest rows that must share a label before a report may print it.
+constexpr std::size_t fewest_to_name = 40;
+/// A shorter part of a header is an ordinary word or a year more often than somebody's value.
+constexpr std::size_t fewest_hidden_letters = 5;
+
+/// For each run of tokens, the numbers of the texts that hold it.
+class TokenRuns {
+ public:
+  void add(std::string_view written, std::size_t number) {
+    const Spelling text(written);
+    const std::vector<Token>& tokens = text.tokens();
+    for (std::size_t first = 0; first < tokens.size(); ++first) {
+      for (std::size_t last = first; last < std::min(tokens.size(), first + most_cell_tokens); ++last) {
+        std::size_t end = tokens[last].end;
+        file(text, tokens[first].begin, end, number);
+        const bool is_fraction = last == first + 1 && tokens[first].is_number && tokens[last].is_number;
+        while (is_fraction && end > tokens[last].begin && text.letters()[end - 1] == '0')
+          file(text, tokens[first].begin, --end, number);
+      }
+    }
+  }
+
+  [[nodiscard]] std::span<const std::size_t> holding(const Spelling& cell) const {
+    const auto found = texts_.find(hash_of(cell, 0, cell.letters().size()));
+    return found == texts_.end() ? std::span<const std::size_t>() : found->second;
+  }
+
+ private:
+  static std::uint64_t hash_of(const Spelling& text, std::size_t begin, std::size_t end) {
+    return text.hash(text.after_zeros(begin, end), end);
+  }
+
+  void file(const Spelling& text, std::size_t begin, std::size_t end, std::size_t number) {
+    Indices& texts = texts_[hash_of(text, begin, end)];
+    if (texts.empty() || texts.back() != number) texts.push_back(number);
+  }
+
+  std::unordered_map<std::uint64_t, Indices> texts_;
+};
+
+/// The numbers in a line. A date, a time, a range or a decimal fraction is one.
+std::size_t count_numbers(const Spelling& line) {
+  const std::vector<Token>& tokens = line.tokens();
+  const auto starts_number = [&](std::size_t i) {
+    if (i == 0 || !tokens[i].is_number) return tokens[i].is_number;
+    const bool is_joined = std::string_view(".:/-").find(tokens[i].separator) != std::string_view::npos;
+    return tokens[i].gap > (tokens[i - 1].is_number && is_joined ? 1 : 0);
+  };
+  return indices_where(tokens.size(), starts_number).size();
+}
+
+struct Fit {
+  std::size_t line;
+  std::size_t row;
+  /// Otherwise the line has just half of the row's cells.
+  bool spells_row;
+};
+
+/// The rows that fit each line. Of those in one block, no more than it takes to see that they are many.
+std::vector<Fit> fits_of(const Table* real, const TokenRuns& runs, std::size_t lines) {
+  if (real == nullptr) return {};
+  constexpr std::size_t block = 4096;
+  std::vector<std::vector<Fit>> blocks(real->rows() / block + 1);
+  parallel_blocks(real->rows(), block, [&](std::size_t begin, std::size_t end) {
+    std::string buffer;
+    Spelling cell;
+    Indices spelt(lines);
+    std::vector<bool> is_half_met(lines);
+    for (std::size_t row = begin; row < end; ++row) {
+      std::array<std::uint32_t, most_compared_lines> met{};
+      std::size_t cells = 0;
+      for (const Column& column : real->columns) {
+        cell.read(searched_text(column, row, buffer));
+        if (cell.tokens().empty() || cell.tokens().size() > most_cell_tokens) continue;
+        ++cells;
+        for (const std::size_t line : runs.holding(cell)) ++met[line];
+      }
+      for (std::size_t line = 0; line < lines; ++line) {
+        if (met[line] < fewest_cells || 2 * std::size_t{met[line]} < cells) continue;
+        const bool spells_row = met[line] >= spelt_share * static_cast<double>(cells);
+        if (spells_row ? spelt[line]++ <= most_fitting_rows : !is_half_met[line])
+          blocks[begin / block].push_back({line, row, spells_row});
+        is_half_met[line] = true;
+      }
+    }
+  });
+  std::vector<Fit> fits;
+  for (const std::vector<Fit>& some : blocks) fits.insert(fits.end(), some.begin(), some.end());
+  return fits;
+}
+
+/// Calls `visit` with each word that few rows hold, and each number.
+template <class Visitor>
+void for_rare_cells(const Column& column, const Visitor& visit) {
+  const std::vector<std::size_t> counts = word_counts(column);
+  for (std::size_t code = 0; code < counts.size(); ++code) {
+    if (counts[code] < fewest_to_name) visit(column.words[code]);
+  }
+  std::string buffer;
+  for (std::size_t row = 0; row < column.numbers.size(); ++row) {
+    if (!is_missing(column.numbers[row])) visit(searched_text(column, row, buffer));
+  }
+}
+
+}  // namespace
+
+LeftOutRows find_left_out_rows(const SearchedTable& table) {
+  if (table.release == nullptr || table.train.table == nullptr) return {};
+  const std::size_t many_numbers = std::max(fewest_cells, table.release->columns.size() / 2);
+  struct Line {
+    std::string_view text;
+    std::size_t tokens;
+    bool is_data;
+  };
+  std::vector<Line> lines;
+  std::size_t short_lines = 0;
+  Spelling spelling;
+  for (const std::string_view text : left_out_lines(*table.release)) {
+    spelling.read(text);
+    const std::size_t numbers = count_numbers(spelling);
+    const auto words =
+        static_cast<std::size_t>(std::ranges::count(spelling.tokens(), false, &Token::is_number));
+    short_lines += numbers >= 2 && numbers >= words ? 1 : 0;
+    if (spelling.tokens().size() >= fewest_cells)
+      lines.push_back({text, spelling.tokens().size(), numbers >= many_numbers && numbers >= words});
+  }
+  std::ranges::stable_sort(lines, std::greater(), &Line::tokens);
+  const std::size_t compared = std::min(lines.size(), most_compared_lines);
+  TokenRuns runs;
+  for (std::size_t line = 0; line < compared; ++line) runs.add(lines[line].text, line);
+
+  LeftOutRows found;
+  // A title is too short to be half of a row, and then the real tables need not be read.
+  if (compared > 0 && 2 * lines[0].tokens >= table.release->columns.size()) {
+    const std::array fits{fits_of(table.train.table, runs, compared),
+                          fits_of(table.holdout.table, runs, compared)};
+    Indices fitting_rows(compared);
+    for (const std::vector<Fit>& side : fits) {
+      for (const Fit& fit : side) {
+        lines[fit.line].is_data = true;
+        fitting_rows[fit.line] += fit.spells_row ? 1 : 0;
+      }
+    }
+    for (std::size_t side = 0; side < fits.size(); ++side) {
+      Indices& rows = side == 0 ? found.train_rows : found.holdout_rows;
+      for (const Fit& fit : fits[side]) {
+        if (fit.spells_row && fitting_rows[fit.line] <= most_fitting_rows && !contains(rows, fit.row))
+          rows.push_back(fit.row);
+      }
+    }
+  }
+  const std::size_t data_lines = std::ranges::count_if(lines, &Line::is_data);
+  found.data_lines = std::max(data_lines > most_summary_lines ? data_lines : 0,
+                              short_lines > most_short_lines ? short_lines : 0);
+  return found;
+}
+
+void hide_real_values_in_header(Table& release, std::span<const Table* const> real,
+                                std::span<const std::string> named) {
+  const auto headers = [](const Table& table) {
+    return tabulate(table.columns.size(), [&](std::size_t i) { return table.columns[i].name; });
+  };
+  const std::vector<std::string> names = headers(release);
+  const auto in_train = match_names(headers(*real.front()), names);
+  const auto in_options = match_names(named, names);
+  const Indices unknown =
+      indices_where(names.size(), [&](std::size_t i) { return !in_train[i] && !in_options[i]; });
+  if (unknown.empty()) return;
+  TokenRuns runs;
+  for (const std::size_t column : unknown) runs.add(names[column], column);
+
+  std::vector<bool> holds_value(names.size());
+  for (const Table* table : real) {
+    std::vector<Indices> found(table->columns.size());
+    parallel_for(found.size(), [&](std::size_t i) {
+      Spelling cell;
+      for_rare_cells(table->columns[i], [&](std::string_view text) {
+        if (text.size() < fewest_hidden_letters) return;
+        cell.read(text);
+        for (const std::size_t column : runs.holding(cell)) {
+          if (!contains(found[i], column)) found[i].push_back(column);
+        }
+      });
+    });
+    for (const Indices& columns : found) {
+      for (const std::size_t column : columns) holds_value[column] = true;
+    }
+  }
+  for (const std::size_t column : unknown) {
+    if (!holds_value[column]) continue;
+    release.left_out.push_back(names[column]);
+    release.columns[column].name = fmt::format("(column {})", column + 1);
+  }
+  if (const std::size_t hidden = std::count(holds_value.begin(), holds_value.end(), true)) {
+    release.notes.push_back(
+        fmt::format("{}: {} a value from a real row. Such columns are named by their place.", release.source,
+                    hidden == 1 ? "a header holds" : fmt::format("{} headers hold", hidden)));
+  }
+}
+
+}  // namespace synthwatch

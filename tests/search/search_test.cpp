@@ -1,0 +1,272 @@
+#include "search/search.hpp"
+
+#include <gmock/gmock.h>
+#include <openssl/evp.h>
+
+#include "search/chance.hpp"
+#include "search/finder.hpp"
+#include "support/people.hpp"
+#include "table/text.hpp"
+
+namespace synthwatch {
+namespace {
+
+using people::Cell;
+using testing::ElementsAre;
+
+/// The training persons are numbered from 0, the holdout's from `side_rows`, and strangers from twice that.
+constexpr std::size_t side_rows = 200;
+
+enum class Seen { nothing, suspect, leak };
+
+struct Search {
+  Table train;
+  Table holdout;
+  Table release;
+
+  void add_real(const std::string& header, const Cell& cell) {
+    train.columns.push_back(people::column(header, 0, side_rows, cell));
+    holdout.columns.push_back(people::column(header, side_rows, side_rows, cell));
+  }
+
+  /// The first `leaked` rows are made from training persons, and the others from strangers.
+  void add_released(const std::string& header, std::size_t leaked, const Cell& cell) {
+    release.columns.push_back(people::column(header, 0, side_rows, [&](std::size_t row) {
+      return cell(row < leaked ? row : 2 * side_rows + row);
+    }));
+  }
+
+  [[nodiscard]] std::vector<SearchedColumn> run(bool has_holdout = true) const {
+    std::vector<ColumnRecord> records;
+    for (const Table* table : {&train, &release}) {
+      for (const Column& column : table->columns) {
+        if (std::ranges::count(records, column.name, &ColumnRecord::name) == 0)
+          records.push_back({column.name, "text"});
+      }
+    }
+    const RealRows unseen = has_holdout ? RealRows{&holdout, first_indices(side_rows)} : RealRows();
+    return search_release(
+        std::array{SearchedTable{"", {&train, first_indices(side_rows)}, unseen, &release, records}});
+  }
+
+  [[nodiscard]] Seen seen(bool has_holdout = true) const {
+    Seen most = Seen::nothing;
+    for (const SearchedColumn& column : run(has_holdout)) {
+      for (const Odds& odds : odds_of(column)) {
+        if (odds.is_handful || std::min(odds.p_against_holdout, odds.p_against_chance) < 0.001)
+          return Seen::leak;
+        if (odds.is_suspect || odds.has_seen_holdout) most = Seen::suspect;
+      }
+    }
+    return most;
+  }
+};
+
+Search search_of(const Cell& real, const Cell& released, std::size_t leaked) {
+  Search search;
+  search.add_real("real", real);
+  search.add_released("released", leaked, released);
+  return search;
+}
+
+/// A tenth of the people are found in this disguise, or half with no holdout, and strangers are not.
+void expect_seen_through(const Cell& real, const Cell& disguised) {
+  for (const bool has_holdout : {true, false}) {
+    EXPECT_EQ(search_of(real, disguised, side_rows / (has_holdout ? 10 : 2)).seen(has_holdout), Seen::leak)
+        << disguised(0);
+    EXPECT_EQ(search_of(real, disguised, 0).seen(has_holdout), Seen::nothing) << disguised(0);
+  }
+}
+
+std::string hash_of(const std::string& text, const EVP_MD* algorithm) {
+  std::array<unsigned char, EVP_MAX_MD_SIZE> digest{};
+  unsigned size = 0;
+  EVP_Digest(text.data(), text.size(), digest.data(), &size, algorithm, nullptr);
+  std::string digits;
+  for (unsigned i = 0; i < size; ++i) digits += fmt::format("{:02X}", digest[i]);
+  return digits;
+}
+
+std::string without(std::string text, char unwanted) {
+  std::erase(text, unwanted);
+  return text;
+}
+
+TEST(Spelling, DropsCaseAccentsAndPunctuation) {
+  const Spelling spelling("Émile  O’Strauß–07b");
+  EXPECT_EQ(spelling.letters(), "emileostrauss07b");
+  EXPECT_THAT(tabulate(spelling.tokens().size(),
+                       [&](std::size_t i) { return spelling.text_of(spelling.tokens()[i]); }),
+              ElementsAre("emile", "o", "strauss", "07", "b"));
+  EXPECT_EQ(spelling.hash_without(2), Spelling("emleostrauss07b").hash(0, 15));
+  EXPECT_EQ(Spelling("王小明 \xff").tokens().size(), 3);
+}
+
+TEST(Finder, FindsTheLongRunsThatAPlainSearchFinds) {
+  Random random(1, "runs");
+  const auto letters = [&](std::size_t size) {
+    std::string text;
+    while (text.size() < size) text += "ab1 "[random.below(4)];
+    return text;
+  };
+  const auto texts = tabulate(60, [&](std::size_t) { return letters(200); });
+  std::vector<SearchKey> keys;
+  std::vector<std::uint32_t> expected;
+  for (std::uint32_t clue = 0; clue < 300; ++clue) {
+    const Spelling run(Spelling(letters(40)).letters().substr(0, 9 + clue % 3));
+    keys.push_back(run_key(run, 0, run.letters().size()));
+    keys.back().clue = clue;
+    const auto holds = [&](const std::string& text) {
+      return without(text, ' ').find(run.letters()) != std::string::npos;
+    };
+    if (std::ranges::any_of(texts, holds)) expected.push_back(clue);
+  }
+  const Finder finder(keys, std::vector<std::uint32_t>(keys.size(), 1));
+  EXPECT_GT(expected.size(), 20);
+  EXPECT_EQ(
+      finder.find({texts.size(), [&](std::size_t i, std::string&) -> std::string_view { return texts[i]; }}),
+      expected);
+}
+
+TEST(Search, FindsAnIdentifierWithAnythingAroundIt) {
+  expect_seen_through(people::id, [](auto person) { return "SYN-000" + people::id(person); });
+  expect_seen_through(people::id, [](auto person) { return people::id(person) + "01"; });
+  expect_seen_through([](auto person) { return "MRN" + people::id(person); }, people::id);
+}
+
+TEST(Search, FindsAPhoneNumberInAnyPunctuation) {
+  expect_seen_through(people::phone, [](auto person) { return without(people::phone(person), '-'); });
+  expect_seen_through(
+      [](auto person) { return "call +44 " + people::phone(person) + " after six, or write"; },
+      [](auto person) { return "0" + people::phone(person); });
+}
+
+TEST(Search, FindsANameInAnyOrderOrMisspelt) {
+  using people::first_name, people::last_name;
+  expect_seen_through(
+      people::name, [](auto person) { return fold("Dr " + last_name(person) + ", " + first_name(person)); });
+  expect_seen_through(people::name,
+                      [](auto person) { return first_name(person) + " J. " + last_name(person); });
+  expect_seen_through(people::name, [](auto person) { return people::name(person).replace(2, 1, "x"); });
+  expect_seen_through(
+      [](auto person) { return "we saw " + people::name(person) + " at home, and all is well"; },
+      people::name);
+}
+
+TEST(Search, FindsAnAddressInAnotherWrapping) {
+  const auto address = [](auto person) {
+    return people::last_name(person) + people::first_name(person) + "@example.org";
+  };
+  expect_seen_through(
+      [&](auto person) { return R"({"mail": ")" + address(person) + R"(", "wants": "post"})"; },
+      [&](auto person) { return "mailto:" + address(person); });
+}
+
+TEST(Search, FindsANoteThatWasEditedOrQuoted) {
+  expect_seen_through(people::note,
+                      [](auto person) { return people::note(person).replace(62, 3, " then "); });
+  expect_seen_through(people::note, [](auto person) { return "... " + people::note(person).substr(36, 42); });
+}
+
+TEST(Search, FindsAnUnsaltedHash) {
+  expect_seen_through(people::id, [](auto person) { return hash_of(people::id(person), EVP_sha256()); });
+  expect_seen_through(people::name,
+                      [](auto person) { return "id" + hash_of(fold(people::name(person)), EVP_sha1()); });
+  expect_seen_through(people::phone, [](auto person) {
+    return hash_of(without(people::phone(person), '-'), EVP_md5()).substr(0, 8);
+  });
+}
+
+TEST(Search, FindsALongNumberThatWasRoundedToADouble) {
+  const auto number = [](std::size_t person) { return mix_hash(5, person) / 4 + 1'000'000'000'000'000'000; };
+  const auto real = [&](std::size_t person) { return std::to_string(number(person)); };
+  expect_seen_through(real,
+                      [&](auto person) { return fmt::format("{}", static_cast<double>(number(person))); });
+  expect_seen_through(
+      real, [&](auto person) { return fmt::format("{:.14E}", static_cast<double>(number(person))); });
+  expect_seen_through(real, [&](auto person) { return real(person).replace(15, 4, "0000"); });
+}
+
+TEST(Search, FindsANameThatIsSplitOverColumnsOnEitherSide) {
+  Search split;
+  split.add_real("name", people::name);
+  split.add_released("last", 20, people::last_name);
+  split.add_released("first", 20, people::first_name);
+  EXPECT_EQ(split.seen(), Seen::leak);
+  EXPECT_THAT(split.run()[0].sightings.at(0).place.columns, ElementsAre("last", "first"));
+
+  Search joined;
+  joined.add_real("first", people::first_name);
+  joined.add_real("last", people::last_name);
+  joined.add_released("who", 20, people::name);
+  EXPECT_EQ(joined.seen(), Seen::leak);
+}
+
+TEST(Search, ReadsTheHeaderAndWhatWasLeftOut) {
+  Search search = search_of(people::phone, people::phone, 0);
+  search.release.left_out = {"Synthetic patients, 2031\nQuestions: " + people::phone(900)};
+  EXPECT_EQ(search.seen(), Seen::nothing);
+  search.release.columns[0].name = people::phone(1);
+  EXPECT_EQ(search.seen(), Seen::suspect);
+  search.release.left_out.push_back(people::phone(2) + "; " + people::phone(3));
+  EXPECT_EQ(search.seen(), Seen::leak);
+}
+
+TEST(Search, SeeksEveryRealTablesValuesInEveryTableOfTheRelease) {
+  const Table calls{
+      .columns = {people::column("phone", 0, 90, [](auto row) { return people::phone(row / 3); })}};
+  const Table notes{
+      .columns = {people::column("note", 0, 10, [](auto row) { return "ring " + people::phone(row); })}};
+  const std::array<ColumnRecord, 2> records{{{"phone", "identifier"}, {"note", "text"}}};
+  const auto found = search_release(std::array{
+      SearchedTable{
+          "calls.", {&calls, tabulate(90, [](std::size_t row) { return row / 3; })}, {}, nullptr, records},
+      SearchedTable{"notes.", {}, {}, &notes, records}});
+  ASSERT_EQ(found.size(), 1);
+  EXPECT_THAT(found[0].names, ElementsAre("calls.phone"));
+  const Sighting& seen = found[0].sightings.at(0);
+  EXPECT_THAT(seen.place.columns, ElementsAre("notes.note"));
+  EXPECT_EQ(seen.train.found_persons, 10);
+  EXPECT_EQ(seen.train.rows.size(), 30);
+}
+
+TEST(Search, BlamesAReleaseThatRepeatsTheHoldoutsValuesToo) {
+  for (const Cell& cell : {Cell(people::id), Cell(people::name), Cell(people::note)})
+    EXPECT_EQ(search_of(
+                  cell, [&](auto row) { return cell(2 * row); }, side_rows)
+                  .seen(),
+              Seen::leak)
+        << cell(0);
+}
+
+TEST(Search, NamesFromSmallPoolsAccuseNobody) {
+  int leaks = 0;
+  for (std::size_t pool = 10; pool < 400; pool += 20) {
+    const auto name = [pool](std::size_t person) {
+      Random random(pool, "name", person);
+      return people::word(random.below(1 + random.below(pool)), 3) + " " +
+             people::word(999 + random.below(pool), 3);
+    };
+    for (const bool has_holdout : {true, false})
+      leaks += search_of(name, name, 0).seen(has_holdout) == Seen::leak ? 1 : 0;
+  }
+  EXPECT_EQ(leaks, 0);
+}
+
+TEST(Search, NumbersThatFillTheirRangeAccuseNobody) {
+  // The holdout was numbered after the training table, and the release counts from the start again.
+  const auto with_gaps = [](std::size_t person) {
+    return std::to_string(100'000 + 2 * person + mix_hash(1, person) % 2);
+  };
+  const auto counter = [](std::size_t row) { return std::to_string(100'000 + row); };
+  EXPECT_EQ(search_of(with_gaps, counter, side_rows).seen(), Seen::nothing);
+  const auto by_site = [](std::size_t person) {
+    return fmt::format("T{:02}-{:03}", person / 50, 10 * (person % 50));
+  };
+  EXPECT_EQ(search_of(by_site, by_site, side_rows).seen(), Seen::nothing);
+  // The gaps themselves say who was there.
+  EXPECT_EQ(search_of(with_gaps, with_gaps, side_rows).seen(false), Seen::leak);
+}
+
+}  // namespace
+}  // namespace synthwatch
