@@ -15,9 +15,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from command import DATA, audit, read_as_text
+from people import personal_details
 from scipy.stats import binom
 
-STYLES = ("plain", "gaps", "sorted", "counters", "persons", "twins", "smote", "simulant", "avatar")
+STYLES = (
+    "plain", "gaps", "sorted", "counters", "persons", "twins", "smote", "simulant", "avatar",
+    "names", "notes", "wide", "coarse",
+)  # fmt: skip
+WIDE_COLUMNS = 100
+# Wide tables take the longest, so they are kept small.
+MOST_WIDE_ROWS = 600
 # Training rows, and how often each size is drawn. Small tables are where approximations fail.
 SIZES = {200: 0.25, 350: 0.2, 600: 0.25, 1200: 0.2, 2500: 0.07, 5000: 0.03}
 HOLDOUT_RATIOS = (1, 1, 3 / 7, 1 / 9, 2)
@@ -43,12 +50,37 @@ def with_visits(persons: pd.DataFrame, random: np.random.Generator) -> pd.DataFr
     return visits
 
 
+def widened(real: pd.DataFrame, random: np.random.Generator) -> pd.DataFrame:
+    """The table beside shuffled copies of itself."""
+    copies = [
+        real.iloc[random.permutation(len(real))].set_axis(real.index).add_suffix(f"_{copy}")
+        for copy in range(WIDE_COLUMNS // real.shape[1] + 1)
+    ]
+    return pd.concat(copies, axis=1).iloc[:, :WIDE_COLUMNS]
+
+
+def coarsened(cells: "pd.Series[str]") -> "pd.Series[str]":
+    """A column with more than five values, cut into five labelled groups."""
+    if cells.nunique() <= 5:
+        return cells
+    return "group " + (sort_key(cells).rank(pct=True) * 4.999).astype(int).astype(str)
+
+
+def with_details(sample: pd.DataFrame, style: str, random: np.random.Generator) -> pd.DataFrame:
+    """The release's names come from the same pools as the real ones, and its notes from the same template."""
+    details = personal_details(len(sample), random).set_axis(sample.index)
+    if style == "notes":
+        details["note"] += " Call " + details["full_name"] + " on " + details["phone"] + "."
+        return sample.join(details[["full_name", "note"]])
+    return sample.join(details.drop(columns="note"))
+
+
 def styled(real: pd.DataFrame, style: str, random: np.random.Generator) -> pd.DataFrame:
     if style == "gaps":
         return real.mask(random.random(real.shape) < 0.15, "")
     if style == "twins":
         return real[real.nunique().loc[lambda counts: counts > 1].nsmallest(6).index]
-    return real
+    return real.apply(coarsened) if style == "coarse" else real
 
 
 def sort_key(cells: "pd.Series[str]") -> "pd.Series[float]":
@@ -63,17 +95,23 @@ def arranged(part: pd.DataFrame, style: str, column: str) -> pd.DataFrame:
     return part
 
 
-def run_trial(number: int, tables: dict[str, pd.DataFrame], seed: int) -> Trial:
+def run_trial(number: int, tables: dict[str, pd.DataFrame], styles: Sequence[str], seed: int) -> Trial:
     random = np.random.default_rng([seed, number])
     name = str(random.choice(sorted(tables)))
-    style = STYLES[number % len(STYLES)]
+    style = styles[number % len(styles)]
     real = styled(tables[name], style, random)
     ratio = random.choice(HOLDOUT_RATIOS)
     rows = min(random.choice(list(SIZES), p=list(SIZES.values())), int(len(real) / (2 + ratio)))
+    if style == "wide":
+        rows = min(rows, MOST_WIDE_ROWS)
     held = int(rows * ratio)
     sample = real.iloc[random.permutation(len(real))[: 2 * rows + held]]
     part_of = pd.Series(np.repeat([0, 1, 2], [rows, held, rows]), index=sample.index)
     options: list[object] = ["--seed", number]
+    if style in ("names", "notes"):
+        sample = with_details(sample, style, random)
+    if style == "wide":
+        sample = widened(sample, random)
     if style == "persons":
         sample = with_visits(sample, random)
         part_of = sample["person"].map(part_of)
@@ -145,6 +183,7 @@ def judge(trials: list[Trial]) -> bool:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--audits", type=int, default=400)
+    parser.add_argument("--styles", nargs="+", choices=STYLES, default=STYLES)
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
     tables = {path.stem: read_as_text(path) for path in (DATA / "tables").glob("*.csv")}
@@ -152,7 +191,10 @@ def main() -> None:
         sys.exit(f"no tables in {DATA / 'tables'}; set DATA to the folder of the public data")
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         trials = list(
-            pool.map(lambda number: run_trial(number, tables, arguments.seed), range(arguments.audits))
+            pool.map(
+                lambda number: run_trial(number, tables, arguments.styles, arguments.seed),
+                range(arguments.audits),
+            )
         )
     sys.exit(0 if judge(trials) else 1)
 

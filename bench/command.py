@@ -23,11 +23,17 @@ class Cost:
     megabytes: float
 
 
+class Refused(RuntimeError):
+    """The command took its input for bad."""
+
+
 def run(*arguments: object) -> Cost:
     """Any verdict is a success. Bad input is not. GNU time keeps our own memory out of the peak."""
     command = ["time", "-q", "-f", "%M", str(BINARY), *map(str, arguments), "--quiet"]
     start = time.perf_counter()
     finished = subprocess.run(command, capture_output=True, text=True)
+    if finished.returncode == 2:
+        raise Refused(finished.stderr.splitlines()[0])
     if finished.returncode not in (0, 1, 3):
         raise RuntimeError(f"exit code {finished.returncode}: {finished.stderr}")
     return Cost(time.perf_counter() - start, int(finished.stderr.split()[-1]) / 1024)

@@ -1,7 +1,7 @@
 # OpenBLAS must be free to pick its fastest kernels for the peers.
 BENCH := env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE $(VENV)/bin/python
 
-.PHONY: bench bench-membership bench-kernels bench-shapes calibration strength
+.PHONY: bench bench-membership bench-kernels bench-shapes calibration leaks strength
 
 bench: bench-membership bench-kernels bench-shapes
 
@@ -19,7 +19,12 @@ bench-shapes: all $(VENV)/ready
 	$(BENCH) bench/shapes.py
 
 calibration: all $(VENV)/ready
+	cmake --build build -j $(JOBS) --target synthwatch_tests
 	$(VENV)/bin/python bench/calibration.py
+	build/synthwatch_tests --gtest_also_run_disabled_tests --gtest_filter='DirectGame.DISABLED_*'
+
+leaks: all $(VENV)/ready
+	$(VENV)/bin/python bench/leaks.py
 
 strength: all $(VENV)/ready
 	$(VENV)/bin/python bench/strength.py
