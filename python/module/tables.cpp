@@ -21,7 +21,7 @@ double as_printed(float single) {
   return value;
 }
 
-/// Whether a cell is neither a number nor a missing value. A word such as NA is missing among numbers only.
+/// Whether some cell is neither a number nor missing. A word such as NA is missing among numbers only.
 bool holds_text(const Column& column) {
   const auto is_marker = [](const std::string& word) { return missing_marker(fold(word)) != Marker::none; };
   const auto is_nan = [](double number) { return std::isnan(number); };
@@ -55,6 +55,14 @@ void add_labels(Table& table, std::string name, const ArrayIn<std::int32_t>& cod
                 const std::vector<std::string>& labels) {
   const nb::gil_scoped_release released;
   table.columns.push_back(label_column(std::move(name), span_of(codes), labels));
+  // A frame's categories are saved with it, also those that no row has.
+  std::vector<bool> is_used(labels.size());
+  for (const std::int32_t code : span_of(codes)) {
+    if (code >= 0) is_used[code] = true;
+  }
+  for (std::size_t code = 0; code < labels.size(); ++code) {
+    if (!is_used[code] && !labels[code].empty()) table.left_out.push_back(labels[code]);
+  }
 }
 
 void add_booleans(Table& table, std::string name, const ArrayIn<std::int8_t>& values) {
@@ -82,7 +90,12 @@ void bind_tables(nb::module_& module) {
       .def_ro("source", &Table::source)
       .def_rw("sha256", &Table::sha256)
       .def_rw("notes", &Table::notes)
+      .def_rw("left_out", &Table::left_out)
       .def_ro("columns", &Table::columns)
+      .def("names",
+           [](const Table& table) {
+             return tabulate(table.columns.size(), [&](std::size_t i) { return table.columns[i].name; });
+           })
       .def("rows", &Table::rows)
       .def("add_numbers", add_numbers)
       .def("add_floats", add_floats)

@@ -17,6 +17,20 @@ LONG_INTEGER = 10**15
 SECONDS_A_DAY = 86_400
 
 
+# The engine's name for an index: no attack sees it, and its values are checked.
+ROW_NAMES = "(row names)"
+
+
+def leave_out(table: Table, values: Iterable[Any]) -> None:
+    """Keeps what is in no column, for an audit to search."""
+    texts = (each.decode(errors="replace") if isinstance(each, bytes) else str(each) for each in values)
+    table.left_out = [*table.left_out, *filter(None, dict.fromkeys(texts))]
+
+
+def lacks_row_names(table: Table) -> bool:
+    return not any(name in ("", ROW_NAMES) or name.startswith("Unnamed: ") for name in table.names())
+
+
 def unsupported(table: Table, name: str) -> Error:
     return Error(
         f"{table.source}: column {name!r} holds something other than numbers, text, dates or truth values, "

@@ -2,27 +2,40 @@
 
 import csv
 import hashlib
+import html
 import importlib.util
 import io
 import os
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from . import _engine
+from ._columns import leave_out
 from ._engine import Error, Table
-from ._libraries import library
+
+# Text between tags, but for a cell's stored value and an OpenDocument cell, and the items of a pivot cache.
+_XML_TEXT = re.compile(rb'(?<!<v)(?<!<text:p)>([^<]+)<|<[snd] v="([^"]+)"')
 
 
 def _read_parquet(path: Path, source: str) -> Table:
     import pyarrow.parquet
 
+    from ._libraries.pyarrow import add_columns, add_row_names, leave_out_metadata
+
     try:
         with pyarrow.OSFile(os.fsencode(path)) as file:
-            frame = pyarrow.parquet.ParquetFile(file).read()
+            parquet = pyarrow.parquet.ParquetFile(file)
+            frame = parquet.read()
     except (pyarrow.ArrowException, OSError):
         raise Error(f"{source} cannot be read as Parquet; copy or export it again") from None
     table = Table(source)
-    library("pyarrow").add_columns(table, frame)
+    add_columns(table, frame)
+    add_row_names(table, frame, is_stored=True)
+    leave_out_metadata(table, parquet.metadata.metadata)
     return table
 
 
@@ -31,33 +44,57 @@ def _as_typed(cell: Any) -> Any:
     return int(cell) if isinstance(cell, float) and cell.is_integer() and abs(cell) < 1e15 else cell
 
 
+def _as_csv(rows: list[list[Any]]) -> str:
+    text = io.StringIO()
+    csv.writer(text).writerows(map(_as_typed, row) for row in rows)
+    return text.getvalue()
+
+
+def _texts_beside_cells(path: Path, source: str) -> Iterator[str]:
+    """The text of a zipped workbook's comments, text boxes, page headers, formulas, caches and properties."""
+    if not zipfile.is_zipfile(path):
+        return
+    with zipfile.ZipFile(path) as archive:
+        for part in archive.infolist():
+            if "embeddings/" in part.filename:
+                raise Error(f"{source} has another document embedded in it; remove that, or save it as CSV")
+            if part.filename.endswith((".xml", ".vml")) and "theme/" not in part.filename:
+                for match in _XML_TEXT.finditer(archive.read(part)):
+                    yield html.unescape((match[1] or match[2]).decode(errors="replace")).strip()
+
+
 def _read_excel(path: Path, source: str) -> Table:
     """The engine reads the sheet as CSV, so titles, totals and cells count as in an exported sheet."""
     from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
+    shown: list[list[list[Any]]] = []
+    hidden: list[list[Any]] = []
     try:
         with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
-            sheets = [
-                book.get_sheet_by_name(sheet.name, load_merged_cells=False).to_python()
-                for sheet in book.sheets_metadata
-                if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
-            ]
-            has_hidden = any(sheet.visible != SheetVisibleEnum.Visible for sheet in book.sheets_metadata)
-    except CalamineError:
+            names = book.sheet_names
+            for sheet in book.sheets_metadata:
+                if sheet.typ != SheetTypeEnum.WorkSheet:
+                    continue
+                rows = book.get_sheet_by_name(sheet.name, load_merged_cells=False).to_python()
+                if sheet.visible != SheetVisibleEnum.Visible:
+                    hidden += rows
+                elif rows:
+                    shown.append(rows)
+        beside = dict.fromkeys(_texts_beside_cells(path, source))
+    except (CalamineError, zipfile.BadZipFile, zlib.error):
         raise Error(
             f"{source} cannot be read as a workbook; remove any password, or save it as CSV"
         ) from None
-    sheets = [rows for rows in sheets if rows]
-    if len(sheets) > 1:
+    if len(shown) > 1:
         raise Error(
-            f"{source} has {len(sheets)} sheets with data; save the table's sheet as a file of its own"
+            f"{source} has {len(shown)} sheets with data; save the table's sheet as a file of its own"
         )
-    text = io.StringIO()
-    for rows in sheets:
-        csv.writer(text).writerows(map(_as_typed, row) for row in rows)
-    table = _engine.read_delimited(text.getvalue(), source)
-    if has_hidden:
-        table.notes = [*table.notes, f"{source} has hidden sheets, which were not read."]
+    rows = shown[0] if shown else []
+    table = _engine.read_delimited(_as_csv(rows), source)
+    cells = {cell.strip() for row in rows + hidden for cell in row if isinstance(cell, str)}
+    leave_out(table, [*names, *_as_csv(hidden).splitlines(), *(text for text in beside if text not in cells)])
+    if hidden:
+        table.notes = [*table.notes, f"{source}: the hidden sheets are left out."]
     return table
 
 

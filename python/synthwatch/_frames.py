@@ -3,13 +3,13 @@
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, cast
 
 from . import _engine
 from ._columns import Family, to_array
 from ._engine import Table
 from ._files import read_file
-from ._libraries import default_kind, kind_of, library, matrix
+from ._libraries import IndexedLibrary, default_kind, kind_of, library, matrix
 from ._run import Run
 
 
@@ -18,7 +18,7 @@ def is_path(source: Any) -> bool:
 
 
 def names_of(table: Table) -> list[str]:
-    return [column.name for column in table.columns]
+    return table.names()
 
 
 def frame_to_table(frame: Any, role: str, names: Sequence[str] = ()) -> Table:
@@ -52,10 +52,8 @@ def to_tables(sources: Mapping[str, Any], run: Run) -> dict[str, Table]:
     for role in sorted((role for role in sources if sources[role] is not None), key=is_unnamed):
         tables[role] = to_table(sources[role], role, run, names)
         names = names or names_of(tables[role])
-        if not is_path(sources[role]) and kind_of(sources[role], role) == "pandas":
-            from ._libraries.pandas import add_row_names  # Only now is pandas known to be there.
-
-            add_row_names(tables[role], sources[role])
+        if not is_path(sources[role]) and (kind := kind_of(sources[role], role)) in ("pandas", "pyarrow"):
+            cast(IndexedLibrary, library(kind)).add_row_names(tables[role], sources[role])
     return tables
 
 

@@ -15,6 +15,7 @@
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
 #include "table/limits.hpp"
+#include "table/text.hpp"
 
 namespace synthwatch {
 namespace {
@@ -55,7 +56,17 @@ std::string sha256_of(std::string_view bytes) {
   return text;
 }
 
-std::string gunzip(std::string_view bytes, std::string_view source) {
+void collect_texts(std::string_view bytes, std::vector<std::string>& texts) {
+  constexpr std::size_t shortest_text = 4;  // Numbers often have three bytes in a row that could be text.
+  const auto ends_text = [](unsigned char byte) { return byte < ' ' && byte != '\t'; };
+  for (std::size_t at = 0, end = 0; at < bytes.size(); at = end + 1) {
+    end = std::ranges::find_if(bytes.substr(at), ends_text) - bytes.begin();
+    const std::string text = printable(bytes.substr(at, end - at));
+    if (label_key(fold(text)).size() >= shortest_text) texts.emplace_back(trim(text));
+  }
+}
+
+std::string gunzip(std::string_view bytes, std::string_view source, std::vector<std::string>& left_out) {
   z_stream stream{};
   if (inflateInit2(&stream, MAX_WBITS + 16) != Z_OK) throw std::bad_alloc();
   const std::unique_ptr<z_stream, int (*)(z_stream*)> owner(&stream, &inflateEnd);
@@ -66,7 +77,11 @@ std::string gunzip(std::string_view bytes, std::string_view source) {
     check_cancelled();
     stream.next_out = reinterpret_cast<Bytef*>(block.data());
     stream.avail_out = block.size();
-    const int status = inflate(&stream, Z_NO_FLUSH);
+    // Z_BLOCK stops after a header, whose first ten bytes are flags and a time.
+    const std::string_view header = stream.total_in == 0 ? bytes.substr(bytes.size() - stream.avail_in) : "";
+    const int status = inflate(&stream, header.empty() ? Z_NO_FLUSH : Z_BLOCK);
+    if (header.size() > 10)
+      collect_texts(header.substr(0, std::max(stream.total_in, 10UL)).substr(10), left_out);
     text.append(block.data(), block.size() - stream.avail_out);
     if (status != Z_OK && status != Z_STREAM_END)
       fail("{} is a damaged or cut-off gzip file; copy it again", source);

@@ -78,7 +78,7 @@ Table read_rows(const Layout& layout, const std::string& source) {
     fail("{}: row {} has a cell longer than {} MiB, which is the limit; shorten it, or close its quote",
          source, rows + 1, limits::cell_bytes >> 20);
   }
-  Table table{.source = source, .notes = layout.notes};
+  Table table{.source = source, .notes = layout.notes, .left_out = layout.left_out};
   for (CsvCells& column : columns) table.columns.push_back(std::move(column).finish());
   if (has_repeats) table.notes.push_back(source + ": rows that repeat the header are left out.");
   return table;
@@ -124,6 +124,9 @@ Table read_delimited(std::string_view text, const std::string& source) {
   std::erase_if(table.columns, is_padding);
   if (starts_with_units(table)) {
     table.notes.push_back(source + ": the row of units or descriptions below the header is left out.");
+    std::string& units = table.left_out.emplace_back();
+    for (const Column& column : table.columns) units += cell_text(column, 0) + layout.delimiter;
+    units.pop_back();
     table = take_rows(table, indices_where(table.rows(), [](std::size_t row) { return row > 0; }));
   }
   settle_numbers(table, layout.delimiter);

@@ -8,6 +8,8 @@
 
 namespace synthwatch {
 
+inline constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
+
 /// Where the table lies in delimited text.
 struct Layout {
   char delimiter = ',';
@@ -15,6 +17,8 @@ struct Layout {
   /// The rows, without the titles and header above them or the notes and totals below.
   std::string_view body;
   std::vector<std::string> notes;
+  /// The lines of those titles, notes and totals.
+  std::vector<std::string> left_out;
 };
 
 Layout find_layout(std::string_view text, const std::string& source);

@@ -7,10 +7,9 @@
 #include "base/wording.hpp"
 #include "io/csv.hpp"
 #include "io/delimited.hpp"
+#include "io/header.hpp"
 #include "table/column.hpp"
-#include "table/dates.hpp"
 #include "table/limits.hpp"
-#include "table/numbers.hpp"
 
 namespace synthwatch {
 namespace {
@@ -47,15 +46,6 @@ std::pair<std::size_t, std::size_t> usual_width(std::span<const CsvRecord> recor
     if (count >= best.second) best = {width, count};
   }
   return best;
-}
-
-bool is_numeral(std::string_view cell) {
-  const std::string folded = fold(cell);
-  return plain_spelling(folded, '.') || plain_spelling(folded, ',') || parse_number(folded);
-}
-
-bool is_value(std::string_view cell) {
-  return is_numeral(cell) || parse_date(fold(cell));
 }
 
 std::size_t value_cells(const CsvRecord& record) {
@@ -134,29 +124,6 @@ std::size_t find_header(std::span<const CsvRecord> records) {
   return header;
 }
 
-/// Names may be numbers, such as 0, 1, 2 or years, but then they rise.
-bool looks_like_data(const CsvRecord& header, std::span<const CsvRecord> rows) {
-  std::vector<double> numbers;
-  std::size_t repeated = 0;
-  for (std::size_t i = 0; i < header.cells.size(); ++i) {
-    const std::string& name = header.cells[i];
-    const auto cell = [&](const CsvRecord& row) { return i < row.cells.size() ? row.cells[i] : ""; };
-    if (name.empty()) continue;
-    if (is_numeral(name)) {
-      numbers.push_back(is_all_digits(name) ? parse_number(name).value_or(-1) : -1);
-    } else if (!is_value(name) && !rows.empty() && is_value(cell(rows.front()))) {
-      return false;
-    }
-    repeated += static_cast<std::size_t>(std::ranges::any_of(
-        rows, [&](const CsvRecord& row) { return cell(row) == name && row.cells != header.cells; }));
-  }
-  if (numbers.empty()) return header.filled > 1 && 2 * repeated > header.filled;
-  const bool rises = std::ranges::adjacent_find(numbers, std::greater_equal()) == numbers.end();
-  const bool is_range = numbers.back() - numbers.front() + 1 == static_cast<double>(numbers.size());
-  const bool are_years = numbers.front() >= 1800 && numbers.back() <= 2200;
-  return !rises || numbers.front() < 0 || !(are_years || (is_range && numbers.front() <= 1));
-}
-
 /// R's write.table leaves the row names' column out of the header.
 bool omits_row_names(const CsvRecord& header, std::span<const CsvRecord> rows) {
   const auto is_longer = [&](const CsvRecord& row) { return row.cells.size() == header.cells.size() + 1; };
@@ -218,6 +185,7 @@ void cut_footer(Layout& layout, std::span<const CsvRecord> rows, const std::stri
     if (!is_total(records[0], rest) && !is_remark(records[0], layout.names.size(), follows_blank, rows))
       break;
     layout.body = rest;
+    layout.left_out.emplace_back(trim(line));
   }
   if (lines > 0) {
     layout.notes.push_back(fmt::format("{}: {} of notes or totals below the table {} left out.", source,
@@ -233,7 +201,7 @@ void fail_not_utf8(std::string_view place) {
 }
 
 Layout find_layout(std::string_view text, const std::string& source) {
-  if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
+  if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
   if (text.ends_with('\x1a')) text.remove_suffix(1);  // The end-of-file mark of DOS.
   const std::string_view first_line = trim(text.substr(0, end_of_line(text.substr(0, 4096), 0)));
   if (contains(first_line, '\0') || text.starts_with("\xff\xfe")) fail_not_utf8(source);
@@ -261,13 +229,16 @@ Layout find_layout(std::string_view text, const std::string& source) {
     fail("{} has more than {} columns, which is the limit; leave some out", source, limits::columns);
   }
   if (!std::ranges::all_of(header.cells, is_utf8)) fail_not_utf8(source);
-  if (looks_like_data(header, rows))
+  if (is_row_of_data(header, rows))
     fail("{} seems to have no header; add a first row that names the columns", source);
   if (omits_row_names(header, rows)) layout.names.emplace_back();
   for (const std::string& name : header.cells) layout.names.emplace_back(without_formula_guard(name));
   while (layout.names.size() > usual_width(rows).first && layout.names.back().empty())
     layout.names.pop_back();
   if (at > 0) layout.notes.push_back(fmt::format("{}: the text above the header is left out.", source));
+  for (std::size_t i = 0, start = 0; i < at; start = records[i++].end) {
+    layout.left_out.emplace_back(trim(text.substr(start, records[i].end - start)));
+  }
   layout.body = text.substr(header.end);
   cut_footer(layout, rows, source);
   return layout;

@@ -74,9 +74,10 @@ class PendingFile {
     fs::create_directories(target_.parent_path(), error);
     if (error) fail_to_write(file_.path, error.value());
     struct stat old {};
-    // Replacing a file never lets more people read it.
-    const mode_t mode =
-        (file_.owner_only ? 0600 : 0666) & (stat(target_.c_str(), &old) == 0 ? old.st_mode : 0666);
+    const bool replaces = stat(target_.c_str(), &old) == 0;
+    // Replacing a file never lets more people read it. Until it is in the old file's group, only its owner
+    // can.
+    const mode_t mode = (file_.owner_only || replaces ? 0600 : 0666) & (replaces ? old.st_mode : 0666);
     if (access("/proc/self/fd", X_OK) == 0) {
       descriptor_ = open(target_.parent_path().c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, mode);
     }
@@ -84,6 +85,9 @@ class PendingFile {
       take_free_name([&](const char* name) {
         return descriptor_ = open(name, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, mode);
       });
+    }
+    if (replaces && fchown(descriptor_, -1, old.st_gid) == 0 && !file_.owner_only) {
+      fchmod(descriptor_, old.st_mode & 0666);
     }
     write_contents();
     if (fdatasync(descriptor_) != 0) fail_to_write(file_.path, errno);

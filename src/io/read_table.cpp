@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "base/fail.hpp"
-#include "base/parallel.hpp"
 #include "io/bytes.hpp"
 #include "io/delimited.hpp"
 #include "io/stat_files.hpp"
@@ -33,34 +32,25 @@ void refuse_other_formats(std::string_view bytes, const std::filesystem::path& p
 }
 
 Table parse_file(std::string_view bytes, const std::filesystem::path& path, const ReadOptions& options) {
-  const std::string source = path.string();
-  std::string unpacked;
-  if (bytes.starts_with("\x1f\x8b")) {
-    unpacked = gunzip(bytes, source);
-    bytes = unpacked;
-  }
   refuse_other_formats(bytes, path);
-  const bool is_default = is_one_of(header_key(options.encoding), {"", "utf8", "utf8sig"});
-  if (is_stat_file(bytes)) return read_stat_file(bytes, source, is_default ? "" : options.encoding);
-  if (is_default) return read_delimited(bytes, source);
-  return read_delimited(to_utf8(bytes, options.encoding, source), source);
+  const std::string source = path.string();
+  const bool is_utf8 =
+      is_one_of(header_key(options.encoding), {"", "utf8", "utf8sig"}) || bytes.starts_with(byte_order_mark);
+  if (auto table = read_stat_file(bytes, source, is_utf8 ? "" : options.encoding)) return std::move(*table);
+  return read_delimited(is_utf8 ? bytes : std::string_view(to_utf8(bytes, options.encoding, source)), source);
 }
 
 }  // namespace
 
 Table read_table(const std::filesystem::path& path, const ReadOptions& options) {
-  const std::string bytes = read_bytes(path);
-  Table table;
-  std::string sha256;
-  parallel_for(2, [&](std::size_t job) {
-    if (job == 0) {
-      table = parse_file(bytes, path, options);
-    } else {
-      sha256 = sha256_of(bytes);
-    }
-  });
+  std::string bytes = read_bytes(path);
+  std::string sha256 = sha256_of(bytes);
+  std::vector<std::string> gzip_texts;
+  if (bytes.starts_with("\x1f\x8b")) bytes = gunzip(bytes, path.string(), gzip_texts);
+  Table table = parse_file(bytes, path, options);
   if (table.rows() == 0) fail("{} has a header but no rows; export the table again", table.source);
   table.sha256 = std::move(sha256);
+  table.left_out.insert(table.left_out.end(), gzip_texts.begin(), gzip_texts.end());
   return table;
 }
 

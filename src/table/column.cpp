@@ -33,7 +33,8 @@ Column take_cells(const Column& column, std::span<const std::size_t> rows) {
                .words = column.words,
                .notation = column.notation,
                .value_labels = column.value_labels,
-               .missing_text = column.missing_text};
+               .missing_text = column.missing_text,
+               .word_labels = column.word_labels};
   if (!column.codes.empty()) taken.codes = gather(column.codes, rows);
   if (!column.places.empty()) taken.places = gather(column.places, rows);
   drop_unused_words(taken);
@@ -136,7 +137,8 @@ std::size_t Table::rows() const {
 }
 
 Table take_rows(const Table& table, std::span<const std::size_t> rows) {
-  Table taken{.source = table.source, .sha256 = table.sha256, .notes = table.notes};
+  Table taken{
+      .source = table.source, .sha256 = table.sha256, .notes = table.notes, .left_out = table.left_out};
   taken.columns.resize(table.columns.size());
   parallel_for(taken.columns.size(),
                [&](std::size_t i) { taken.columns[i] = take_cells(table.columns[i], rows); });

@@ -4,84 +4,216 @@
 
 #include "base/fail.hpp"
 #include "base/sequences.hpp"
+#include "table/numbers.hpp"
 #include "table/typing.hpp"
 
+// A wrong reading of a date hides every copy of its row. So wherever a table's dates can be read in several
+// ways, each is compared with the other tables. The real tables share one reading, and count as one table.
 namespace synthwatch {
 namespace {
 
-/// A way to write a date as a plain number.
-struct Epoch {
-  std::string_view name;
-  /// In seconds. 0 for digits that spell the date.
-  double unit;
-  /// In days since 1970.
-  double origin;
+/// Readings are compared on at most this many cells of a table, which fix its deciles to a percent.
+constexpr std::size_t compared_cells = 20'000;
+/// A generator may narrow or widen the dates, but a wrong unit changes their spread sevenfold or more.
+constexpr double most_spread_ratio = 4;
+constexpr double seconds_a_year = 365.2425 * seconds_a_day;
+
+/// A way to write a date or time as a plain number: digits in a format, or else a count.
+struct NumberForm {
+  std::string name;
+  std::string format;
+  Epoch epoch;
 };
 
-constexpr std::array<Epoch, 9> epochs = {{
-    {"days since 1970", seconds_a_day, 0},
-    {"a spreadsheet's day numbers", seconds_a_day, -25569},
-    {"days since 1960", seconds_a_day, -3653},
-    {"seconds since 1970", 1, 0},
-    {"seconds since 1960", 1, -3653},
-    {"milliseconds since 1970", 1e-3, 0},
-    {"microseconds since 1970", 1e-6, 0},
-    {"nanoseconds since 1970", 1e-9, 0},
-    {"year, month and day in eight digits", 0, 0},
-}};
+const NumberForm years_alone = {"years", "%Y"};
+const std::vector<NumberForm> date_forms = {
+    {"yyyymmdd", "%Y%m%d"},
+    {"ddmmyyyy", "%d%m%Y"},
+    {"mmddyyyy", "%m%d%Y"},
+    {"yymmdd", "%y%m%d"},
+    {"ddmmyy", "%d%m%y"},
+    {"mmddyy", "%m%d%y"},
+    {"yyyymm", "%Y%m"},
+    {"yyyyddd", "%Y%j"},
+    {"yyyymmddhhmm", "%Y%m%d%H%M"},
+    {"yyyymmddhhmmss", "%Y%m%d%H%M%S%f"},
+    years_alone,
+    {"days since 1970", "", {seconds_a_day}},
+    {"a spreadsheet's day numbers", "", {seconds_a_day, days_to_1900}},
+    {"days since 1960", "", {seconds_a_day, days_to_1960}},
+    {"months since 1960", "", {0, 1960, 12}},
+    {"seconds since 1970"},
+    {"seconds since 1960", "", {1, days_to_1960}},
+    {"seconds since 1582", "", {1, days_to_1582}},
+    {"milliseconds since 1970", "", {1e-3}},
+    {"milliseconds since 1960", "", {1e-3, days_to_1960}},
+    {"microseconds since 1970", "", {1e-6}},
+    {"nanoseconds since 1970", "", {1e-9}}};
+const std::vector<NumberForm> time_forms = {{"hhmm", "%H%M"},
+                                            {"hhmmss", "%H%M%S"},
+                                            {"seconds"},
+                                            {"minutes", "", {60}},
+                                            {"days", "", {seconds_a_day}}};
 
-/// Moments are kept to the microsecond, so that every spelling of one gives the same number.
-double to_microsecond(double seconds) {
-  const double whole = std::floor(seconds);
-  return std::isfinite(seconds) ? whole + std::round((seconds - whole) * 1e6) / 1e6 : seconds;
+/// How analysts complete a partial date: as `DateReading`'s last three members.
+constexpr std::array<std::array<int, 3>, 6> completions = {
+    {{1, 1, 1}, {15, 1, 7}, {15, 15, 6}, {15, 30, 6}, {15, 15, 7}, {31, 31, 12}}};
+
+std::optional<WrittenDate> cell_in_format(const ColumnPart& part, std::size_t row,
+                                          const std::string& format) {
+  return parse_date(std::string(trim(cell_text(*part.column, row))), format);
 }
 
-double epoch_seconds(double number, const Epoch& epoch) {
-  if (epoch.unit == seconds_a_day) return std::round((number + epoch.origin) * seconds_a_day);
-  if (epoch.unit != 0) return to_microsecond(number * epoch.unit + epoch.origin * seconds_a_day);
-  if (!(number >= 1e7 && number < 1e8)) return missing;
-  const int digits = static_cast<int>(number);
-  return date_seconds({.year = digits / 10000, .day = digits % 100, .month = digits / 100 % 100}, {});
+/// Whether nearly all the filled cells are written in the format.
+bool spells_dates(const ColumnPart& part, const std::string& format) {
+  if (format.empty() || part.column->notation != Notation::plain) return false;
+  std::size_t misfits = 0;
+  for (std::size_t row = 0; row < part.table->rows(); ++row) {
+    if (!part.is_filled(row) || cell_in_format(part, row, format)) continue;
+    if (++misfits > part.table->rows() / values_per_remark) return false;
+  }
+  return misfits * (values_per_remark + 1) <= part.filled() && part.filled() > 0;
 }
 
-std::vector<double> sorted_finite(std::vector<double> values) {
+/// One table's dates, under one reading.
+struct DatedPart {
+  ColumnPart* part;
+  /// False for times of day.
+  bool has_dates;
+  DateReading reading;
+  /// How plain numbers are read, or null while that is open.
+  const NumberForm* form = nullptr;
+  /// Whether words are in the form's format too.
+  bool is_stated = false;
+
+  [[nodiscard]] double seconds(std::size_t row) const {
+    const Column& cells = *part->column;
+    const Word* const word = cells.code(row) < 0 ? nullptr : &part->words[cells.code(row)];
+    const double number = word != nullptr ? word->number : cells.numbers[row];
+    if (std::isinf(number) || form == nullptr) return form != nullptr ? number : missing;
+    if (word == nullptr && cells.notation != Notation::plain) {
+      return epoch_seconds(cells.notation == Notation::date ? number * seconds_a_day : number);
+    }
+    if (!is_missing(number) && form->format.empty()) return epoch_seconds(number, form->epoch);
+    std::optional<WrittenDate> written;
+    if (is_stated || !is_missing(number)) written = cell_in_format(*part, row, form->format);
+    if (!written && word != nullptr) written = word->date;
+    return written && written->has_date == has_dates ? epoch_seconds(date_seconds(*written, reading))
+                                                     : missing;
+  }
+};
+
+/// The finite values of evenly spaced rows, in order.
+std::vector<double> sorted_sample(std::span<const DatedPart> parts) {
+  std::vector<double> values;
+  for (const DatedPart& dated : parts) {
+    const std::size_t rows = dated.part->table->rows();
+    for (std::size_t row = 0; row < rows; row += 1 + rows / compared_cells)
+      values.push_back(dated.seconds(row));
+  }
   std::erase_if(values, [](double value) { return !std::isfinite(value); });
   std::ranges::sort(values);
   return values;
 }
 
-bool holds_plain_numbers(const ColumnPart& part) {
-  const std::size_t words = part.cells_where([](const Word& word) { return !is_missing(word.number); });
-  return part.column->notation == Notation::plain && 2 * (part.numbers + words) > part.filled();
+double count_shared(std::span<const double> sorted, std::span<const double> known) {
+  std::vector<double> shared;
+  std::ranges::set_intersection(sorted, known, std::back_inserter(shared));
+  return static_cast<double>(shared.size());
 }
 
-/// Reads plain numbers by the epoch that puts their median nearest to that of `known`, which is sorted.
-void read_counted_dates(MatchedColumn& column, ColumnPart& part, std::span<const double> known,
-                        bool has_dates) {
-  part.fill_values(tabulate(part.words.size(), [&](std::size_t i) { return part.words[i].number; }));
-  const std::vector<double> numbers = sorted_finite(part.values);
-  if (numbers.empty() || !has_dates) return;
-  const Epoch* best = nullptr;
-  if (!known.empty()) {
-    double nearest = std::max(known.back() - known.front(), 366 * seconds_a_day);
-    for (const Epoch& epoch : epochs) {
-      const double distance =
-          std::abs(epoch_seconds(numbers[numbers.size() / 2], epoch) - known[known.size() / 2]);
-      if (distance < nearest) {
-        nearest = distance;
-        best = &epoch;
-      }
+/// Whether one count exceeds another by three standard deviations.
+bool is_clearly_more(double count, double other) {
+  return count - other > 3 * std::sqrt(count + other);
+}
+
+/// The summed distance between the deciles of two sorted samples, or none if they cannot be the same dates.
+std::optional<double> misfit(std::span<const double> sorted, std::span<const double> known, bool is_count) {
+  if (sorted.empty() || known.empty()) return std::nullopt;
+  const auto decile = [](std::span<const double> values, std::size_t i) {
+    return values[i * values.size() / 10];
+  };
+  const double ratio =
+      (1 + decile(sorted, 9) - decile(sorted, 1)) / (1 + decile(known, 9) - decile(known, 1));
+  const double reach = std::max(known.back() - known.front(), seconds_a_year);
+  if (is_count && std::max(ratio, 1 / ratio) > most_spread_ratio) return std::nullopt;
+  if (std::abs(decile(sorted, 5) - decile(known, 5)) > reach) return std::nullopt;
+  double distance = 0;
+  for (std::size_t i = 1; i < 10; ++i) distance += std::abs(decile(sorted, i) - decile(known, i));
+  return distance;
+}
+
+/// The form that matches clearly more known dates than any other, or else lies under half as far from them.
+const NumberForm& choose_form(std::vector<DatedPart> counted, std::span<const double> known) {
+  struct Fit {
+    const NumberForm* form;
+    double distance;
+    double shared;
+  };
+  std::vector<Fit> fits;
+  for (const NumberForm& form : counted.front().has_dates ? date_forms : time_forms) {
+    const bool is_count = form.format.empty();
+    const auto is_spelled = [&](const DatedPart& dated) { return spells_dates(*dated.part, form.format); };
+    if (!is_count && !std::ranges::all_of(counted, is_spelled)) continue;
+    for (DatedPart& dated : counted) dated.form = &form;
+    const std::vector<double> values = sorted_sample(counted);
+    if (const auto distance = misfit(values, known, is_count))
+      fits.push_back({&form, *distance, count_shared(values, known)});
+  }
+  for (const Fit& fit : fits) {
+    const auto loses = [&](const Fit& other) {
+      return &other == &fit || is_clearly_more(fit.shared, other.shared) ||
+             (!is_clearly_more(other.shared, fit.shared) && 2 * fit.distance < other.distance);
+    };
+    if (std::ranges::all_of(fits, loses)) return *fit.form;
+  }
+  fail(
+      "{} holds plain numbers where another table has dates or times, and {} of them fits; write dates in "
+      "every file, or name it in --ignore",
+      counted.front().part->place(), fits.empty() ? "no reading" : "more than one reading");
+}
+
+void read_plain_numbers(MatchedColumn& column, std::span<DatedPart> side, std::span<const double> known) {
+  std::vector<DatedPart> counted;
+  std::ranges::copy_if(side, std::back_inserter(counted),
+                       [](const DatedPart& dated) { return dated.form == nullptr; });
+  if (counted.empty()) return;
+  const NumberForm& form = choose_form(counted, known);
+  for (DatedPart& dated : side) {
+    if (dated.form != nullptr) continue;
+    dated.form = &form;
+    column.notes.push_back(fmt::format("{} holds numbers where another table has dates. They are read as {}.",
+                                       dated.part->place(), form.name));
+  }
+}
+
+/// Completes partial dates otherwise, or swaps a day and month that the cells do not tell apart, if the dates
+/// then match clearly more of the other side's.
+void prefer_matching_reading(MatchedColumn& column, std::span<DatedPart> side,
+                             std::span<const DatedPart> other_side) {
+  const std::vector<double> known = sorted_sample(other_side);
+  const double usual = count_shared(sorted_sample(side), known);
+  double most = usual;
+  std::vector<DatedPart> trial(side.begin(), side.end());
+  for (int turn = 0; turn < 2; ++turn) {
+    for (const auto& [day_of_month, day, month] : completions) {
+      for (DatedPart& dated : trial)
+        dated.reading = {dated.reading.order, dated.reading.latest_year, day_of_month, day, month};
+      const double shared = count_shared(sorted_sample(trial), known);
+      if (shared <= most || !is_clearly_more(shared, usual)) continue;
+      most = shared;
+      std::ranges::copy(trial, side.begin());
+    }
+    for (DatedPart& dated : trial) {
+      if (shown_order(*dated.part) != DateOrder::unknown) continue;
+      DateOrder& order = dated.reading.order;
+      order = order == DateOrder::day_first ? DateOrder::month_first : DateOrder::day_first;
     }
   }
-  if (best == nullptr) {
-    fail(
-        "{} holds plain numbers where another table has dates; write dates in every file, or name it in "
-        "--ignore",
-        part.place());
-  }
-  for (double& value : part.values) value = epoch_seconds(value, *best);
-  column.notes.push_back(fmt::format("{} holds numbers where another table has dates. They are read as {}.",
-                                     part.place(), best->name));
+  if (most == usual) return;
+  column.notes.push_back(side.front().part->place() +
+                         " has dates that are partial, or whose day and month could be swapped. They are "
+                         "read so that most match another table's.");
 }
 
 DateOrder choose_order(const ColumnPart& part, const Declaration& declared, DateOrder file_order) {
@@ -99,53 +231,43 @@ DateOrder choose_order(const ColumnPart& part, const Declaration& declared, Date
   return DateOrder::day_first;
 }
 
-/// The year up to which two-digit years run: their century surrounds the full years of the other tables, and
-/// without any it is that of POSIX.
-int latest_year(const MatchedColumn& column) {
-  int earliest = 2068;
-  int latest = 0;
-  for (const ColumnPart& part : column.parts) {
-    for (const Word& word : part.words) {
-      if (!word.date || !word.date->has_date || !word.date->has_century) continue;
-      const int year = word.date->year;
-      if (year < 1900 || year > 2068) continue;
-      earliest = std::min(earliest, year);
-      latest = std::max(latest, year);
-    }
-  }
-  return latest == 0 ? 2068 : std::max(latest, (earliest + latest) / 2 + 50);
+/// Makes the century of two-digit years surround the dates that are written in full.
+void choose_century(std::span<DatedPart> parts) {
+  for (DatedPart& dated : parts) dated.reading.latest_year = 99;  // Puts two-digit years out of the way.
+  std::vector<double> years = sorted_sample(parts);
+  for (double& value : years) value = 1970 + std::floor(value / seconds_a_year);
+  std::erase_if(years, [](double year) { return year < 1900 || year > posix_latest_year; });
+  const double latest =
+      years.empty() ? posix_latest_year : std::max(years.back(), (years.front() + years.back()) / 2 + 50);
+  for (DatedPart& dated : parts) dated.reading.latest_year = static_cast<int>(latest);
 }
 
-void read_written_dates(ColumnPart& part, DateOrder order, int latest, bool has_dates) {
-  part.fill_values(tabulate(part.words.size(), [&](std::size_t i) {
-    const Word& word = part.words[i];
-    if (std::isinf(word.number)) return word.number;
-    return word.date && word.date->has_date == has_dates ? date_seconds(*word.date, order, latest) : missing;
-  }));
-  const Notation notation = part.column->notation;
-  for (std::size_t row = 0; row < part.values.size(); ++row) {
-    double& value = part.values[row];
-    if (part.column->code(row) < 0 && notation == Notation::plain && !is_missing(value)) {
-      fail("{} holds dates or times, but row {} holds a plain number; correct that cell", part.place(),
-           row + 1);
-    }
-    if (part.column->code(row) < 0 && notation == Notation::date) value *= seconds_a_day;
-    value = to_microsecond(value);
-  }
-}
-
-bool has_calendar_dates(const MatchedColumn& column) {
+bool has_calendar_dates(const MatchedColumn& column, const std::string& format) {
+  if (!format.empty()) return format.find_first_of("YyF") != std::string::npos;
   std::size_t dates = 0;
   std::size_t times = 0;
   for (const ColumnPart& part : column.parts) {
-    if (part.column->notation != Notation::plain) {
+    if (part.column->notation != Notation::plain)
       (part.column->notation == Notation::time ? times : dates) += part.numbers;
-    }
     for (const Word& word : part.words) {
       if (word.date) (word.date->has_date ? dates : times) += word.count;
     }
   }
   return dates >= times;
+}
+
+/// Whether the part's dates are mostly plain numbers. Among written dates, a number must be a year.
+bool holds_plain_numbers(const ColumnPart& part, bool has_dates) {
+  if (part.column->notation != Notation::plain) return false;
+  const std::vector<double>& numbers = part.column->numbers;
+  const auto odd =
+      std::ranges::find_if(numbers, [&](double x) { return !is_missing(x) && !(has_dates && is_year(x)); });
+  const std::size_t words = part.cells_where([](const Word& word) { return !is_missing(word.number); });
+  if (2 * (part.numbers + words) > part.filled())
+    return odd != numbers.end() || part.numbers + words == part.filled();
+  if (odd == numbers.end()) return false;
+  fail("{} holds dates or times, but row {} holds a plain number; correct that cell", part.place(),
+       odd - numbers.begin() + 1);
 }
 
 }  // namespace
@@ -161,25 +283,50 @@ DateOrder shown_order(const ColumnPart& part) {
   return day_first > month_first ? DateOrder::day_first : DateOrder::month_first;
 }
 
+std::string format_of_dates(const MatchedColumn& column, const Declaration& declared) {
+  std::string format = declared.type == DeclaredType::date ? declared.date_format : "";
+  const auto is_in_calendar = [](const ColumnPart& part) {
+    const auto cells =
+        std::ranges::count_if(part.column->numbers, [](double x) { return is_year(std::floor(x / 1e4)); });
+    return 2 * static_cast<std::size_t>(cells) >= part.filled();
+  };
+  if (declared.type == DeclaredType::none && !std::ranges::all_of(column.parts, is_in_calendar) &&
+      std::ranges::any_of(column.parts, is_in_calendar))
+    format = "%Y%m%d";
+  return std::ranges::any_of(column.parts, [&](const ColumnPart& part) { return spells_dates(part, format); })
+             ? format
+             : "";
+}
+
 void read_dates(MatchedColumn& column, const Declaration& declared, std::span<const DateOrder> file_orders) {
-  const bool has_dates = has_calendar_dates(column);
-  const int latest = latest_year(column);
-  const bool has_counted = std::ranges::any_of(column.parts, holds_plain_numbers);
-  std::vector<double> known;
+  const NumberForm stated = {.format = declared.date_format};
+  const bool has_dates = has_calendar_dates(column, stated.format);
+  std::vector<DatedPart> parts;
   for (ColumnPart& part : column.parts) {
-    if (holds_plain_numbers(part)) continue;
-    read_written_dates(part, choose_order(part, declared, file_orders[part.index]), latest, has_dates);
-    if (has_counted) known.insert(known.end(), part.values.begin(), part.values.end());
+    DatedPart& dated = parts.emplace_back(DatedPart{&part, has_dates});
+    dated.is_stated = spells_dates(part, stated.format);
+    dated.form = dated.is_stated ? &stated : holds_plain_numbers(part, has_dates) ? nullptr : &years_alone;
+    if (dated.form == &years_alone)
+      dated.reading.order = choose_order(part, declared, file_orders[part.index]);
   }
-  known = sorted_finite(std::move(known));
-  for (ColumnPart& part : column.parts) {
-    if (holds_plain_numbers(part)) read_counted_dates(column, part, known, has_dates);
+  choose_century(parts);
+  const std::vector<double> known = sorted_sample(parts);
+  const std::span<DatedPart> real = std::span(parts).first(column.deciding().size());
+  const std::span<DatedPart> releases = std::span(parts).subspan(real.size());
+  read_plain_numbers(column, real, known);
+  for (DatedPart& release : releases) {
+    read_plain_numbers(column, {&release, 1}, known);
+    prefer_matching_reading(column, {&release, 1}, real);
+  }
+  if (!releases.empty()) prefer_matching_reading(column, real, releases);
+  for (const DatedPart& dated : parts) {
+    dated.part->values =
+        tabulate(dated.part->table->rows(), [&](std::size_t row) { return dated.seconds(row); });
   }
 
   const bool has_clock = std::ranges::any_of(column.deciding(), [](const ColumnPart& part) {
-    return std::ranges::any_of(part.values, [](double seconds) {
-      return std::isfinite(seconds) && std::floor(seconds / seconds_a_day) * seconds_a_day != seconds;
-    });
+    return std::ranges::any_of(
+        part.values, [](double seconds) { return std::abs(std::fmod(seconds, seconds_a_day)) > 0; });
   });
   column.field.notation = !has_dates ? Notation::time : has_clock ? Notation::datetime : Notation::date;
   if (column.field.notation != Notation::date) return;

@@ -2,9 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <chrono>
 #include <cmath>
+#include <ctime>
 
 #include "table/frame.hpp"
 #include "table/numbers.hpp"
@@ -77,6 +79,13 @@ bool is_short(std::string_view digits) {
   return digits.size() == 1 || digits.size() == 2;
 }
 
+/// `fraction` is the digits after the seconds' decimal mark.
+double clock_seconds(long hours, long minutes, long seconds, std::string_view fraction) {
+  fraction = fraction.substr(0, 6);
+  return static_cast<double>(3600 * hours + 60 * minutes + seconds) +
+         small_number(fraction) / powers_of_ten[fraction.size()];
+}
+
 /// Seconds east of UTC, from what follows a time.
 std::optional<int> read_zone(Cursor text) {
   if (!text.take("z") && !text.take("utc")) text.take("gmt");
@@ -94,16 +103,16 @@ std::optional<double> read_clock(Cursor text, bool follows_date) {
   std::string_view hours = text.digits();
   std::string_view minutes;
   std::string_view seconds = "00";
-  if (follows_date && hours.size() == 6) {
-    minutes = hours.substr(2, 2);
-    seconds = hours.substr(4);
+  if (follows_date && !text.rest.starts_with(':') && hours.size() % 2 == 0 && !hours.empty()) {
+    minutes = hours.size() > 2 ? hours.substr(2, 2) : "00";
+    if (hours.size() > 4) seconds = hours.substr(4);
     hours = hours.substr(0, 2);
   } else if (text.take(":")) {
     minutes = text.digits();
     if (text.take(":")) seconds = text.digits();
   }
   if (!is_short(hours) || minutes.size() != 2 || seconds.size() != 2) return std::nullopt;
-  const std::string_view fraction = text.take(".") || text.take(",") ? text.digits().substr(0, 6) : "";
+  const std::string_view fraction = text.take(".") || text.take(",") ? text.digits() : "";
   text.take(" ");
   int hour = small_number(hours);
   const bool is_afternoon = text.take("pm") || text.take("p.m.");
@@ -116,8 +125,7 @@ std::optional<double> read_clock(Cursor text, bool follows_date) {
   if (!zone || (follows_date && hour > 24) || small_number(minutes) > 59 || small_number(seconds) > 60) {
     return std::nullopt;
   }
-  return 3600 * hour + 60 * small_number(minutes) + small_number(seconds) - *zone +
-         small_number(fraction) / powers_of_ten[fraction.size()];
+  return clock_seconds(hour, small_number(minutes), small_number(seconds) - *zone, fraction);
 }
 
 /// The numbers of a date in their written order, and its month if that is named.
@@ -137,7 +145,10 @@ DateParts read_date_parts(Cursor& text) {
   while (parts.count + static_cast<std::size_t>(parts.named_month != 0) < 3) {
     Cursor next = text;
     const std::string_view separator = next.separators();
-    if (const std::string_view digits = next.digits(); !digits.empty()) {
+    Cursor unknown = next;  // As in 2012-03-UN, which is how trials write a partial date.
+    const bool is_unknown = is_one_of(unknown.letters(), {"un", "uk", "unk", "xx"});
+    if (is_unknown) next = unknown;
+    if (const std::string_view digits = is_unknown ? "00" : next.digits(); !digits.empty()) {
       if (parts.count == 1) parts.separator = separator;
       if (parts.count == 2 && separator != parts.separator) break;
       parts.numbers[parts.count++] = digits;
@@ -161,7 +172,7 @@ std::optional<WrittenDate> arrange_date(const DateParts& parts) {
   WrittenDate written{.has_date = true};
   std::string_view year;
   std::string_view month = "1";
-  std::string_view day = "1";
+  std::string_view day = "0";
   if (parts.named_month != 0) {
     const bool is_year_first = first.size() == 4;
     year = is_year_first ? first : second;
@@ -173,7 +184,8 @@ std::optional<WrittenDate> arrange_date(const DateParts& parts) {
   } else if (parts.count == 2 && is_one_of(parts.separator, {"-", "/"})) {
     year = first.size() == 4 ? first : second;
     month = first.size() == 4 ? second : first;
-    if (year.size() != 4 || month.size() != 2 || year < "1800" || year > "2200") return std::nullopt;
+    if (year.size() != 4 || month.size() != 2 || month == "00" || !is_year(small_number(year)))
+      return std::nullopt;
   } else if (parts.count == 3 && parts.separator != " " && !parts.separator.starts_with(',')) {
     written.is_order_open = first.size() != 4;
     written.is_dotted = parts.separator.starts_with('.');
@@ -186,7 +198,27 @@ std::optional<WrittenDate> arrange_date(const DateParts& parts) {
   written.has_century = year.size() == 4;
   written.month = parts.named_month != 0 ? parts.named_month : small_number(month);
   written.day = small_number(day);
+  const bool is_partial = written.day == 0 || written.month == 0;
+  if (is_partial && parts.named_month == 0 && !is_year(written.year)) return std::nullopt;
   return written;
+}
+
+/// The start of a week, month, quarter or half year, counted from 0. A year has 52 weeks, as in Stata.
+WrittenDate period_start(int year, int period, int periods) {
+  if (periods == 52) return {.seconds = 7 * period * seconds_a_day, .year = year, .has_date = true};
+  return {.year = year, .day = 0, .month = 1 + period * 12 / periods, .has_date = true};
+}
+
+/// Such as 1984m12 and 2012-Q3.
+std::optional<WrittenDate> read_period(Cursor text) {
+  const std::string_view year = text.digits();
+  if (!text.rest.starts_with("-w")) text.separators();  // ISO's 2012-W05 counts weeks otherwise.
+  const std::string_view letter = text.letters();
+  const int periods = letter.size() == 1 ? periods_a_year(letter[0]) : 0;
+  const int period = is_short(text.rest) && is_all_digits(text.rest) ? small_number(text.rest) : 0;
+  if (year.size() != 4 || !is_year(small_number(year)) || period == 0 || period > periods)
+    return std::nullopt;
+  return period_start(small_number(year), period - 1, periods);
 }
 
 std::string format_clock(std::int64_t microseconds) {
@@ -202,6 +234,7 @@ std::optional<WrittenDate> parse_date(std::string_view folded) {
   if (folded.size() < 4 || folded.size() > 64) return std::nullopt;
   Cursor text{folded};
   if (const std::optional<double> clock = read_clock(text, false)) return WrittenDate{.seconds = *clock};
+  if (const std::optional<WrittenDate> period = read_period(text)) return period;
   std::optional<WrittenDate> written = arrange_date(read_date_parts(text));
   if (!written || is_all_digits(folded)) return std::nullopt;
   if (!text.rest.empty()) {
@@ -210,21 +243,67 @@ std::optional<WrittenDate> parse_date(std::string_view folded) {
     if (!clock) return std::nullopt;
     written->seconds = *clock;
   }
-  const bool exists = !is_missing(date_seconds(*written, DateOrder::day_first)) ||
-                      !is_missing(date_seconds(*written, DateOrder::month_first));
+  const bool exists =
+      !is_missing(date_seconds(*written)) || !is_missing(date_seconds(*written, {DateOrder::month_first}));
   return exists ? written : std::nullopt;
 }
 
-double date_seconds(const WrittenDate& written, DateOrder order, int latest_year) {
+std::optional<WrittenDate> parse_date(std::string text, const std::string& format) {
+  const std::size_t split = std::min(format.find("%f"), format.size());
+  const std::string before = format.substr(0, split);
+  std::tm fields{.tm_mday = 1, .tm_year = 70};
+  std::array<char, 64> example{};
+  const std::size_t width = std::strftime(example.data(), example.size(), before.c_str(), &fields);
+  if (is_all_digits(text) && text.size() < width) text.insert(0, width - text.size(), '0');
+  fields = {.tm_mon = -1, .tm_year = 70};
+  const char* end = strptime(text.c_str(), before.c_str(), &fields);
+  const std::string_view fraction = end != nullptr && split < format.size() ? Cursor{end}.digits() : "";
+  if (end != nullptr && split < format.size())
+    end = strptime(end + fraction.size(), &format[split + 2], &fields);
+  const bool has_date = format.find_first_of("YyF") != std::string::npos;
+  const WrittenDate written{
+      .seconds = clock_seconds(fields.tm_hour, fields.tm_min, fields.tm_sec - fields.tm_gmtoff, fraction),
+      .year = format.find("%y") == std::string::npos ? 1900 + fields.tm_year : fields.tm_year % 100,
+      .day = has_date ? fields.tm_mday : 1,
+      .month = has_date ? fields.tm_mon + 1 : 1,
+      .has_date = has_date,
+      .has_century = format.find("%y") == std::string::npos};
+  if (end == nullptr || *end != '\0' || (written.has_century && written.year < 1000)) return std::nullopt;
+  return is_missing(date_seconds(written)) ? std::nullopt : std::optional(written);
+}
+
+double date_seconds(const WrittenDate& written, const DateReading& reading) {
   namespace chrono = std::chrono;
-  const bool swaps = written.is_order_open && order == DateOrder::month_first;
-  const int year =
-      written.has_century ? written.year : latest_year - (latest_year - written.year + 100) % 100;
-  const chrono::year_month_day date(chrono::year(year), chrono::month(swaps ? written.day : written.month),
-                                    chrono::day(swaps ? written.month : written.day));
+  const bool swaps = written.is_order_open && reading.order == DateOrder::month_first;
+  const int latest = reading.latest_year;
+  const chrono::year year(written.has_century ? written.year : latest - (latest - written.year + 100) % 100);
+  const int month = swaps ? written.day : written.month;
+  const int day = swaps ? written.month : written.day;
+  chrono::year_month_day date = year / month / (day == 0 ? reading.day_of_month : day);
+  if (day == 0 && month == 0) date = year / reading.month_of_year / reading.day_of_year;
+  if (day == 0 && !date.ok()) date = year / month / chrono::last;
   if (!date.ok()) return missing;
   return static_cast<double>(chrono::sys_days(date).time_since_epoch().count()) * seconds_a_day +
          written.seconds;
+}
+
+int periods_a_year(char letter) {
+  const std::size_t at = std::string_view("wmqhy").find(letter);
+  return at == std::string_view::npos ? 0 : std::array{52, 12, 4, 2, 1}[at];
+}
+
+double epoch_seconds(double count, const Epoch& epoch) {
+  if (const int periods = epoch.periods_a_year; periods > 0) {
+    const double years = std::floor(count / periods);
+    if (!(std::abs(years) < 10'000)) return missing;
+    return date_seconds(period_start(static_cast<int>(epoch.origin + years),
+                                     static_cast<int>(count - years * periods), periods));
+  }
+  // A fraction of a day is not exact enough for less than a second.
+  if (epoch.unit == seconds_a_day) return std::round((count + epoch.origin) * seconds_a_day);
+  const double seconds = count * epoch.unit + epoch.origin * seconds_a_day;
+  const double whole = std::floor(seconds);
+  return std::isfinite(seconds) ? whole + std::round((seconds - whole) * 1e6) / 1e6 : seconds;
 }
 
 std::string format_date_time(double value, Notation notation) {

@@ -127,7 +127,7 @@ std::string word_key(const Word& word, DateOrder order) {
     return number_key(word.number, Notation::plain);
   }
   if (word.date && word.date->has_date && (order != DateOrder::unknown || !word.date->is_order_open)) {
-    const double seconds = date_seconds(*word.date, order);
+    const double seconds = date_seconds(*word.date, {order});
     if (!is_missing(seconds)) return number_key(seconds / seconds_a_day, Notation::date);
   }
   return label_key(word.folded);

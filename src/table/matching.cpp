@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
 
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
@@ -31,14 +30,14 @@ void check_shape(const Table& table) {
 
 std::vector<std::string> readable_names(const Table& table) {
   std::vector<std::string> names;
-  std::set<std::string> seen;
+  std::map<std::string, std::size_t> seen;
   for (const Column& column : table.columns) {
     std::string name(trim(column.name));
     if (names.empty() && is_one_of(name, {"", "Unnamed: 0", "...1", "__index_level_0__"})) name = row_names;
     if (name.empty()) name = fmt::format("(column {})", names.size() + 1);
-    if (!seen.insert(name).second) {
-      fail("{}: two columns are named {}; rename one, as columns are matched by name", table.source,
-           quoted_name(name));
+    if (const auto [first, is_new] = seen.emplace(name, names.size()); !is_new) {
+      fail("{}: columns {} and {} have one name; rename one, or add a header if it has none", table.source,
+           first->second + 1, names.size() + 1);
     }
     names.push_back(std::move(name));
   }
@@ -66,6 +65,8 @@ void pair_names(std::span<const std::string> known, std::span<const std::string>
   }
 }
 
+}  // namespace
+
 Word read_word(std::string_view text, std::size_t count) {
   Word word{.count = count, .folded = fold(text)};
   word.marker = missing_marker(word.folded);
@@ -74,8 +75,6 @@ Word read_word(std::string_view text, std::size_t count) {
   if (is_missing(word.number)) word.date = parse_date(word.folded);
   return word;
 }
-
-}  // namespace
 
 std::vector<std::optional<std::size_t>> match_names(std::span<const std::string> known,
                                                     std::span<const std::string> names) {
@@ -110,6 +109,12 @@ std::vector<MatchedColumn> match_columns(std::span<const Table* const> tables, s
     check_shape(table);
     const std::vector<std::string> names = readable_names(table);
     const auto matches = match_names(known, names);
+    // Such names may be a first row, so this comes before any message that shows one.
+    const auto is_shared = [&](const auto& match) { return match && known[*match] != row_names; };
+    if (index > 0 && std::ranges::none_of(matches, is_shared)) {
+      fail("{} and {} have no column name in common; check that each starts with a header", tables[0]->source,
+           table.source);
+    }
     for (std::size_t i = 0; i < names.size(); ++i) {
       const std::size_t match = matches[i].value_or(known.size());
       if (match == known.size()) {

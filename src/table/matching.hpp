@@ -15,6 +15,9 @@ namespace synthwatch {
 /// Fewer cells than this can agree, or differ, by chance.
 inline constexpr std::size_t telling_cells = 20;
 
+/// A column of numbers or dates may hold one other cell, such as a remark, for every nine of them.
+inline constexpr std::size_t values_per_remark = 9;
+
 /// What one distinct word of a column could be.
 struct Word {
   std::size_t count = 0;
@@ -23,6 +26,8 @@ struct Word {
   double number = missing;
   std::optional<WrittenDate> date;
 };
+
+Word read_word(std::string_view text, std::size_t count);
 
 /// The part of a matched column that one table holds.
 struct ColumnPart {
@@ -47,6 +52,10 @@ struct ColumnPart {
   }
   [[nodiscard]] std::size_t filled() const {
     return numbers + cells_where([](const Word& word) { return word.marker == Marker::none; });
+  }
+  [[nodiscard]] bool is_filled(std::size_t row) const {
+    return column->code(row) < 0 ? !is_missing(column->numbers[row])
+                                 : words[column->code(row)].marker == Marker::none;
   }
   /// "FILE: column 'NAME'", to open a message.
   [[nodiscard]] std::string place() const;

@@ -51,23 +51,40 @@ Declaration sdv_declaration(const SchemaJson& entry) {
     const DateOrder order = format.starts_with("%d")   ? DateOrder::day_first
                             : format.starts_with("%m") ? DateOrder::month_first
                                                        : DateOrder::unknown;
-    return {.type = DeclaredType::date, .date_order = order};
+    // Dates such as 01/02/2024 need only the order, which another table's own cells can then overrule.
+    const bool is_usual =
+        is_one_of(header_key(format), {"dmy", "mdy", "dmyhm", "mdyhm", "dmyhms", "mdyhms"}) &&
+        format[2] != '%';
+    return {.type = DeclaredType::date, .date_order = order, .date_format = is_usual ? "" : format};
   }
-  // SDV makes up new values for its other types (email, address and so on) unless they are marked as not
-  // personal.
-  return {type != "unknown" && entry.value("pii", true) ? DeclaredType::text : DeclaredType::none};
+  // SDV makes up new values for names, addresses and the like. Its other types, such as a latitude or a
+  // postcode, describe a person as any column does, so they are typed by their values and attacked.
+  const bool names_a_person =
+      type.ends_with("name") || type.ends_with("email") || type.ends_with("address") ||
+      is_one_of(type, {"phone_number", "ssn", "iban", "credit_card_number", "license_plate", "vin"});
+  return {names_a_person && entry.value("pii", true) ? DeclaredType::text : DeclaredType::none};
 }
 
-Schema read_entries(const SchemaJson& document, std::string_view source) {
+/// A table that a schema of several leaves out is typed as usual.
+const SchemaJson& columns_of(const SchemaJson& document, std::string_view source, std::string_view table) {
+  if (!document.contains("tables")) return document.at("columns");
+  const SchemaJson& tables = document["tables"];
+  if (table.empty() && tables.size() != 1)
+    fail("{} does not describe exactly one table; keep only the one that is audited", source);
+  for (const auto& [name, entry] : tables.get_ref<const SchemaJson::object_t&>()) {
+    if (table.empty() || header_key(name) == header_key(table)) return entry.at("columns");
+  }
+  static const SchemaJson none = SchemaJson::object();
+  return none;
+}
+
+Schema read_entries(const SchemaJson& document, std::string_view source, std::string_view table) {
   if (document.contains("format") && document["format"] != schema_format) {
     fail("{} is not a schema of format {}; write it again with `synthwatch inspect`", source, schema_format);
   }
-  if (document.contains("tables") && document["tables"].size() != 1) {
-    fail("{} does not describe exactly one table; keep only the one that is audited", source);
-  }
-  const SchemaJson& table = document.contains("tables") ? document["tables"].front() : document;
+  const SchemaJson& columns = columns_of(document, source, table);
   Schema schema;
-  for (const auto& [name, entry] : table.at("columns").get_ref<const SchemaJson::object_t&>()) {
+  for (const auto& [name, entry] : columns.get_ref<const SchemaJson::object_t&>()) {
     const std::string where = fmt::format("{}: column {}", source, quoted_name(name));
     schema.emplace_back(name,
                         entry.contains("sdtype") ? sdv_declaration(entry) : own_declaration(entry, where));
@@ -76,7 +93,7 @@ Schema read_entries(const SchemaJson& document, std::string_view source) {
   return schema;
 }
 
-Schema read_schema(const std::filesystem::path& path) {
+Schema read_schema(const std::filesystem::path& path, std::string_view table) {
   std::ifstream file(path, std::ios::binary);
   std::string text(limits::schema_bytes + 1, '\0');
   text.resize(file.read(text.data(), std::ssize(text)).gcount());
@@ -85,18 +102,18 @@ Schema read_schema(const std::filesystem::path& path) {
          limits::schema_bytes >> 20);
   }
   if (!file.eof()) fail("cannot read the schema {}; check --schema", path.string());
-  return parse_schema(text, path.string());
+  return parse_schema(text, path.string(), table);
 }
 
 }  // namespace
 
-Schema parse_schema(std::string_view json, std::string_view source) {
+Schema parse_schema(std::string_view json, std::string_view source, std::string_view table) {
   if (std::ranges::count_if(json, [](char c) { return c == '{' || c == '['; }) >
       5 * std::ptrdiff_t{limits::columns}) {
     fail("{} has too many entries to be a schema; check --schema", source);
   }
   try {
-    return read_entries(SchemaJson::parse(json), source);
+    return read_entries(SchemaJson::parse(json), source, table);
   } catch (const SchemaJson::parse_error& error) {
     fail("{} is not valid JSON near byte {}; correct it, or write a schema with `synthwatch inspect`", source,
          error.byte);
@@ -127,7 +144,7 @@ std::vector<Declaration> declare_columns(std::span<const std::string> names, con
                                          std::vector<std::string>& notes) {
   std::vector<Declaration> declared(names.size());
   if (!options.schema.empty()) {
-    const Schema schema = read_schema(options.schema);
+    const Schema schema = read_schema(options.schema, options.table);
     const auto matches =
         match_names(names, tabulate(schema.size(), [&](std::size_t i) { return schema[i].first; }));
     for (std::size_t i = 0; i < schema.size(); ++i) {

@@ -18,12 +18,14 @@ struct Declaration {
   /// Where they said so.
   std::string reason;
   DateOrder date_order = DateOrder::unknown;
+  /// As `strptime` takes it, or empty.
+  std::string date_format;
 };
 
 using Schema = std::vector<std::pair<std::string, Declaration>>;
 
-/// Reads our own schema or SDV's metadata. `source` names it in messages.
-Schema parse_schema(std::string_view json, std::string_view source);
+/// Reads our own schema or SDV's metadata. `source` names it in messages, and `table` picks one of several.
+Schema parse_schema(std::string_view json, std::string_view source, std::string_view table = {});
 
 /// One declaration for each of `names`, from the options and their schema file. Adds to `notes`.
 std::vector<Declaration> declare_columns(std::span<const std::string> names, const ColumnOptions& options,

@@ -14,8 +14,7 @@ namespace {
 
 /// Scales and coded answers seldom have more values.
 constexpr std::size_t most_codes = 10;
-/// Words among measurements are remarks if there are nine numbers for each, or if they are of so few kinds.
-constexpr std::size_t values_per_remark = 9;
+/// Words among measurements are remarks, however many there are, if they are of so few kinds.
 constexpr std::size_t most_remark_kinds = 3;
 /// Among codes a word such as "3+" may be a level, so only a much rarer one is a slip.
 constexpr std::size_t codes_per_slip = 200;
@@ -48,26 +47,29 @@ CellCounts count_cells(std::span<const ColumnPart> parts) {
   return cells;
 }
 
-/// Whether dates or times are nearly all that the part holds.
+/// Whether dates or times are nearly all that the part holds. A partial date may be a year alone.
 bool holds_dates(const ColumnPart& part) {
   const CellCounts cells = count_cells({&part, 1});
-  return cells.dates > 0 &&
-         cells.filled() - cells.dates <= std::max<std::size_t>(1, cells.dates / values_per_remark);
+  if (cells.dates == 0 || cells.dates < cells.numbers / values_per_remark) return false;
+  const std::size_t years =
+      part.column->notation == Notation::plain ? std::ranges::count_if(part.column->numbers, is_year) : 0;
+  const std::size_t dates = cells.dates + years;
+  return cells.filled() - dates <= std::max<std::size_t>(1, dates / values_per_remark);
 }
 
-/// Gives a word that is the value label of a number, in any table, that number.
+/// Replaces each word that is a value label, in any table, with the value that it stands for.
 void apply_value_labels(MatchedColumn& column) {
-  std::map<std::string, double> numbers;
+  std::map<std::string, std::string> values;
   for (const ColumnPart& part : column.parts) {
     for (const auto& [number, label] : part.column->value_labels)
-      numbers.emplace(label_key(fold(label)), number);
+      values.emplace(label_key(fold(label)), format_number(number));
+    for (const auto& [word, label] : part.column->word_labels) values.emplace(label_key(fold(label)), word);
   }
-  if (numbers.empty()) return;
   for (ColumnPart& part : column.parts) {
+    if (values.empty() || !part.column->word_labels.empty()) continue;
     for (Word& word : part.words) {
-      const auto found = numbers.find(label_key(word.folded));
-      if (found == numbers.end() || !is_missing(word.number)) continue;
-      word = {.count = word.count, .folded = format_number(found->second), .number = found->second};
+      const auto found = values.find(label_key(word.folded));
+      if (found != values.end() && is_missing(word.number)) word = read_word(found->second, word.count);
     }
   }
 }
@@ -98,12 +100,11 @@ bool are_words_stray(const MatchedColumn& column, const CellCounts& cells, bool 
          decimals_needed(column.parts.front().values) != 0;
 }
 
-/// Notes the words that now count as missing. Throws if they are most of a table's column.
-void account_for_unread_words(MatchedColumn& column, std::string_view expected) {
+/// Notes the cells that now count as missing. Throws if they are most of a table's column.
+void account_for_unread_cells(MatchedColumn& column, std::string_view expected) {
   for (const ColumnPart& part : column.parts) {
-    const Indices rows = indices_where(part.column->codes.size(), [&](std::size_t row) {
-      const std::int32_t code = part.column->codes[row];
-      return code >= 0 && is_missing(part.values[row]) && part.words[code].marker == Marker::none;
+    const Indices rows = indices_where(part.values.size(), [&](std::size_t row) {
+      return is_missing(part.values[row]) && part.is_filled(row);
     });
     if (rows.empty()) continue;
     if (rows.size() > 1 && 2 * rows.size() > part.filled()) {
@@ -176,7 +177,7 @@ std::string commonest_missing_text(const ColumnPart& part) {
 }
 
 void finish_numbers(MatchedColumn& column, std::string_view expected) {
-  account_for_unread_words(column, expected);
+  account_for_unread_cells(column, expected);
   replace_infinities(column);
   column.field.decimals = decimals_needed(column.parts.front().values);
   column.field.padded_width = padded_width(column.parts.front());
@@ -217,7 +218,7 @@ void type_as_labels(MatchedColumn& column) {
 void infer_type(MatchedColumn& column, const Declaration& declared, std::span<const DateOrder> file_orders) {
   // Numbers here and dates there are dates that one program has counted from its own epoch.
   const CellCounts cells = count_cells(column.deciding());
-  const bool has_dates = std::ranges::any_of(column.parts, holds_dates);
+  const bool has_dates = !declared.date_format.empty() || std::ranges::any_of(column.parts, holds_dates);
   if (has_dates && cells.others <= std::max<std::size_t>(1, cells.filled() / (values_per_remark + 1))) {
     return type_as_dates(column, declared, file_orders);
   }
@@ -251,7 +252,7 @@ void infer_type(MatchedColumn& column, const Declaration& declared, std::span<co
 
 void apply_type(MatchedColumn& column, const Declaration& declared, std::span<const DateOrder> file_orders) {
   const bool is_quantity = declared.type == DeclaredType::number || declared.type == DeclaredType::date;
-  if (is_quantity && std::ranges::any_of(column.parts, holds_dates)) {
+  if (!declared.date_format.empty() || (is_quantity && std::ranges::any_of(column.parts, holds_dates))) {
     type_as_dates(column, declared, file_orders);
   } else if (is_quantity || declared.type == DeclaredType::code) {
     read_numbers(column);
@@ -276,7 +277,8 @@ void apply_type(MatchedColumn& column, const Declaration& declared, std::span<co
 
 }  // namespace
 
-void type_column(MatchedColumn& column, const Declaration& declared, std::span<const DateOrder> file_orders) {
+void type_column(MatchedColumn& column, Declaration declared, std::span<const DateOrder> file_orders) {
+  declared.date_format = format_of_dates(column, declared);
   apply_value_labels(column);
   const bool is_truth = unify_truth_values(column);
   if (declared.type != DeclaredType::none) {

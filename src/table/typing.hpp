@@ -9,10 +9,14 @@
 namespace synthwatch {
 
 /// Sets the field and every part's values. `file_orders` is how each table writes dates such as 01/02/2024.
-void type_column(MatchedColumn& column, const Declaration& declared, std::span<const DateOrder> file_orders);
+void type_column(MatchedColumn& column, Declaration declared, std::span<const DateOrder> file_orders);
 
 /// The order of day and month that the part's own cells show.
 DateOrder shown_order(const ColumnPart& part);
+
+/// The format in which some table writes the column's dates: the declared one, or else eight digits if
+/// another table holds something else. Empty if there is none.
+std::string format_of_dates(const MatchedColumn& column, const Declaration& declared);
 
 /// Sets the values and the notation of a column of dates or times.
 void read_dates(MatchedColumn& column, const Declaration& declared, std::span<const DateOrder> file_orders);

@@ -35,6 +35,34 @@ TEST(Delimited, WhatSurroundsTheTableIsLeftOutWithANote) {
   }
 }
 
+TEST(Delimited, EveryLineThatIsLeftOutIsKeptForTheSearch) {
+  const Table table =
+      csv("Trial 7\n\n# By Ann\nage,sex,dose\nyears,,mg\n31,f,1.5\n47,m,2\n52,f,3\n18,m,4\nTotal,,10.5\n\n# "
+          "52,f\n");
+  EXPECT_THAT(table.left_out,
+              testing::UnorderedElementsAre("Trial 7", "# By Ann", "years,,mg", "Total,,10.5", "# 52,f"));
+  EXPECT_THAT(csv("a,b\n1,2\n").left_out, IsEmpty());
+}
+
+TEST(Delimited, AFirstRowOfDataIsRefusedWithoutItsValues) {
+  for (const char* text :
+       {"Ann Lee,Cook\nBo Chan,Vet\nCy Diaz,Nurse\n", "ann@x.org,cook\nbo.c@y.com,vet\n",
+        "ann,f\nbo,m\ncy,f\n", "P-1041,cook\nP-2210,vet\n", "2024-01-31,ann\n2023-05-02,bo\n",
+        "ann,1950\nbo,1961\n", "ann,1\nbo,0\n", "NA,31,1.5\n7,47,2\n", "<5,61,70,1.5\n7,47,80,2\n"}) {
+    EXPECT_EQ(csv_refusal(text), "t.csv seems to have no header; add a first row that names the columns")
+        << text;
+  }
+}
+
+TEST(Delimited, NamesThatResembleTheirCellsAreAHeader) {
+  for (const char* text :
+       {"Full Name,Job\nBo Chan,Vet\nCy Diaz,Nurse\n", "Country,Capital\nPeru,Lima\nMali,Bamako\n",
+        "smoker,sex\nsmoker,f\nnever,f\nnever,m\nsmoker,m\n", "A10,A11\nA31,A52\nA32,A52\n",
+        "land,2020-01-22,2020-01-23\nx,1,2\n", "id,400.5,401\n7,0.2,0.3\n", "who,0,1,2\nx,1,2,0\n"}) {
+    EXPECT_EQ(cleaned(text), text);
+  }
+}
+
 TEST(Delimited, RowsThatOnlyResembleNotesAreKept) {
   for (const char* text :
        {"kind,n\npartial,1\ntotal,2\ntotal,3\n", "name,a,b\nx,1,2\ny,,\n", "a,b,c\n1,2,3\n4,,\n",

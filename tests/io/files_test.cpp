@@ -1,4 +1,5 @@
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
 
@@ -54,12 +55,22 @@ TEST_F(Files, GzipIsReadWholeOrRefused) {
   EXPECT_THAT(read_refusal(bomb), HasSubstr("times its size"));
 }
 
+TEST_F(Files, TextInGzipsHeaderIsKeptForTheSearchAndTextAfterItIsRefused) {
+  const std::string plain = contents_of(append_gzipped("t.gz", "a,b\n1,2\n"));
+  std::string named = plain;
+  named[3] = 8 | 16;  // A name and a comment follow the header.
+  named.insert(10, std::string("ann.csv\0From Bo Chan\0", 21));
+  EXPECT_THAT(read_table(save("named", plain + named)).left_out, ElementsAre("ann.csv", "From Bo Chan"));
+  EXPECT_THAT(read_refusal(plain + "Bo Chan"), HasSubstr("damaged"));
+}
+
 TEST_F(Files, OtherEncodingsNeedTheOption) {
   const std::string wide("\xff\xfe\xe9\0\n\0\x31\0", 8);
   EXPECT_THAT(read_refusal("\xe9\n1\n"), HasSubstr("--encoding"));
   EXPECT_THAT(read_refusal(wide), HasSubstr("--encoding"));
   EXPECT_EQ(to_csv(read_table(save("t", "\xe9\n1\n"), {"windows-1252"})), "é\n1\n");
   EXPECT_EQ(to_csv(read_table(save("t", wide), {"UTF-16"})), "é\n1\n");
+  EXPECT_EQ(to_csv(read_table(save("t", "\ufeffé\n1\n"), {"windows-1252"})), "é\n1\n");
   // This converter holds each letter back until it knows that no accent follows.
   EXPECT_EQ(to_csv(read_table(save("t", "x\nanna"), {"windows-1258"})), "x\nanna\n");
   EXPECT_THAT(read_refusal("a\n1\n", {"klingon"}), HasSubstr("is not known"));
@@ -109,6 +120,20 @@ TEST_F(Files, WritingMakesFoldersAndKeepsPersonalFilesPrivate) {
   EXPECT_EQ(contents_of(records), "rows");
   EXPECT_EQ(fs::status(records).permissions(), fs::perms::owner_read | fs::perms::owner_write);
   EXPECT_EQ(entries(), 2);
+}
+
+TEST_F(Files, AReplacedFileKeepsItsGroupAndWhoMayReadIt) {
+  std::array<gid_t, 64> groups{};
+  const gid_t group =
+      geteuid() == 0 ? 4242 : groups[std::max(1, getgroups(groups.size(), groups.data())) - 1];
+  const fs::path path = save("report", "old");
+  if (group == getegid() || chown(path.c_str(), -1, group) != 0) GTEST_SKIP() << "this user has one group";
+  chmod(path.c_str(), 0640);
+  write_files(std::array{OutputFile{path, "new"}});
+  struct stat status {};
+  stat(path.c_str(), &status);
+  EXPECT_EQ(status.st_gid, group);
+  EXPECT_EQ(status.st_mode & 0777, 0640);
 }
 
 TEST_F(Files, AFullDiskOrAKillInMidWriteLeavesEverythingAsItWas) {

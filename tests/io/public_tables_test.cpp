@@ -69,6 +69,13 @@ TEST_F(PublicData, SasSpssAndStataFilesEqualTheirCsvTwins) {
   }
 }
 
+TEST_F(PublicData, SasFilesWithDeletedRowsTwoDatasetsOrAMissingEndAreRefused) {
+  for (const auto& entry : std::filesystem::directory_iterator(folder() / "wrong_verdicts/sas_files")) {
+    EXPECT_THAT(refusal([&] { read_table(entry.path()); }),
+                testing::ContainsRegex("deleted rows;|several datasets|is cut off"));
+  }
+}
+
 TEST_F(PublicData, AReleaseMayHoldValueLabelsInPlaceOfCodes) {
   for (const char* name : {"sample.sav", "sample.dta"}) {
     EXPECT_TRUE(is_copy(read_table(folder() / "formats/stat" / name),

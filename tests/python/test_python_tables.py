@@ -1,13 +1,17 @@
 import hashlib
 import subprocess
 import sys
+import uuid
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import polars as pl
 import pyarrow as pa
+import pyarrow.parquet
 import pytest
 import synthwatch
+from synthwatch._files import read_with_extras
 
 OPTIONS = {"only": ["checks", "membership", "utility"], "attacks": ["dcr", "gen_lra"]}
 
@@ -95,9 +99,12 @@ def test_an_index_is_not_a_column_and_a_named_one_is_noted(tables):
     assert any("index 'patient' is not attacked" in note for note in record["notes"])
 
 
-def test_real_identifiers_in_the_index_are_found(tables):
+@pytest.mark.parametrize("kind", ["pandas", "Arrow", "Parquet"])
+def test_real_identifiers_in_the_index_are_found(kind, tables, tmp_path):
     def with_ids(role, source):
-        return tables[role].set_axis([f"{source}-{row * 7919 % 10007}x" for row in range(len(tables[role]))])
+        frame = tables[role].set_axis([f"{source}-{row * 7919 % 10007}x" for row in range(len(tables[role]))])
+        frame.to_parquet(tmp_path / role)
+        return {"pandas": frame, "Arrow": pa.table(frame), "Parquet": tmp_path / role}[kind]
 
     report = synthwatch.audit(
         train=with_ids("train", "t"), holdout=with_ids("holdout", "h"), synthetic=with_ids("synthetic", "t")
@@ -137,7 +144,9 @@ def test_a_release_is_of_the_real_tables_kind(typed, real):
 @pytest.mark.parametrize("extension", ["parquet", "xlsx"])
 def test_the_installed_command_reads_parquet_and_excel(extension, tables, command, figures, tmp_path):
     frames = {
-        role: frame.assign(visit=pd.Timestamp("2020-01-01") + pd.to_timedelta(frame.age, "D"))
+        role: frame.assign(visit=pd.Timestamp("2020-01-01") + pd.to_timedelta(frame.age, "D")).reset_index(
+            drop=True
+        )
         for role, frame in tables.items()
     }
     files = {role: tmp_path / f"{role}.{extension}" for role in frames}
@@ -159,6 +168,45 @@ def test_the_installed_command_reads_parquet_and_excel(extension, tables, comman
     assert figures(tmp_path / "report.json") == figures(synthwatch.audit(**frames, **OPTIONS))
     inputs = synthwatch.audit(**files, **OPTIONS).to_dict()["record"]["inputs"]
     assert inputs[0]["sha256"] == hashlib.sha256(files["train"].read_bytes()).hexdigest()
+
+
+def test_what_a_parquet_file_holds_beside_its_cells_is_kept_for_the_search(tmp_path):
+    frame = pd.DataFrame(
+        {"site": pd.Categorical(["a", "b"], ["a", "b", "Ann Lee"])}, [["p", "q"], ["Bo", "Cy"]]
+    )
+    frame.attrs["example"] = "Zoé Diaz"
+    table = pa.table(frame)
+    table = table.replace_schema_metadata(table.schema.metadata | {b"note": b"Di Eng"})
+    pyarrow.parquet.write_table(table, tmp_path / "t.parquet")
+    read = read_with_extras(tmp_path / "t.parquet")
+    assert read.names() == ["site", "(row names)"]
+    assert {"Ann Lee", "Bo", "Cy", "Zoé Diaz", "Di Eng"} <= set(read.left_out)
+
+
+def test_parquets_uuid_and_json_columns_are_text(tmp_path):
+    key = uuid.UUID(int=7)
+    columns = {
+        "key": pa.array([key.bytes, None], pa.uuid()),
+        "more": pa.array([None, '{"a": 1}'], pa.json_()),
+    }
+    pyarrow.parquet.write_table(pa.table(columns), tmp_path / "t.parquet")
+    read = read_with_extras(tmp_path / "t.parquet")
+    assert [column.labels()[1] for column in read.columns] == [[str(key)], ['{"a": 1}']]
+
+
+def test_what_a_workbook_holds_beside_its_table_is_kept_for_the_search(tmp_path):
+    book = openpyxl.Workbook()
+    for row in [["age", "site"], [31, "north"], [47, "south"]]:
+        book.active.append(row)
+    book.active["A2"].comment = openpyxl.comments.Comment("As for Ann & Bo", "me")
+    book.active.oddFooter.center.text = "Cy Diaz"
+    hidden = book.create_sheet("Source")
+    hidden.append(["Di Eng", 52])
+    hidden.sheet_state = "veryHidden"
+    book.save(tmp_path / "t.xlsx")
+    left_out = read_with_extras(tmp_path / "t.xlsx").left_out
+    assert {"As for Ann & Bo", "&CCy Diaz", "Source", "Di Eng,52"} <= set(left_out)
+    assert not {"north", "31"} & set(left_out)
 
 
 def test_damaged_or_ambiguous_files_are_refused(real, tmp_path):

@@ -59,7 +59,7 @@ TEST(Cells, DecimalsAreThoseThatTheValuesNeed) {
 std::string iso(std::string_view text, DateOrder order = DateOrder::day_first) {
   const auto written = parse_date(fold(text));
   if (!written) return "";
-  return format_date_time(date_seconds(*written, order),
+  return format_date_time(date_seconds(*written, {order}),
                           written->has_date ? Notation::datetime : Notation::time);
 }
 
@@ -74,14 +74,21 @@ TEST(Cells, DatesAreReadInEveryCommonSpelling) {
   EXPECT_EQ(iso("1/31/2024 1:05:07 PM", DateOrder::month_first), "2024-01-31 13:05:07");
   EXPECT_EQ(iso("1583-01-01T10:10:10.25Z"), "1583-01-01 10:10:10.250000");
   EXPECT_EQ(iso("2024-03"), "2024-03-01 00:00:00");
+  EXPECT_EQ(iso("2024-Q3"), "2024-07-01 00:00:00");
+  EXPECT_EQ(iso("2024-03-05T10"), "2024-03-05 10:00:00");
   EXPECT_EQ(iso("9:05"), "09:05:00");
 }
 
 TEST(Cells, CodesAndRangesAreNotDates) {
-  for (const char* text : {"may", "10-12", "2023-02-29", "13/13/2024", "12-34-56", "1.2.3", "7590-VHVEG",
-                           "1:2", "10.0.0.1", "2019-20", "13 15", "5 7 10", "12:75"}) {
+  for (const char* text :
+       {"may", "10-12", "2023-02-29", "13/13/2024", "12-34-56", "1.2.3", "7590-VHVEG", "1:2", "10.0.0.1",
+        "2019-20", "13 15", "5 7 10", "12:75", "0000-00-00", "1.0.10", "2024q5", "2024-00-12"}) {
     EXPECT_EQ(iso(text), "") << text;
   }
+}
+
+TEST(Cells, PrintableTextCannotSteerATerminal) {
+  EXPECT_EQ(printable("a\x1b[2J\u009b\u202eb\u202c\u2066c\u2069\r\n\u2028\xff\u00e9"), "a [2J bc    \u00e9");
 }
 
 TEST(Columns, ThoseBuiltFromBuffersMatchThoseReadFromText) {

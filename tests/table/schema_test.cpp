@@ -38,6 +38,26 @@ TEST_F(Schemas, SdvMetadataIsReadInBothItsFormsAndOptionsOverrideIt) {
   }
 }
 
+TEST_F(Schemas, SdvsPlacesAreTypedByTheirValues) {
+  const std::string json =
+      R"({"columns": {"zip": {"sdtype": "postcode"}, "grade": {"sdtype": "latitude", "pii": true},
+      "mail": {"sdtype": "city"}, "day": {"sdtype": "last_name"}}})";
+  EXPECT_THAT(types_of(aligned({table}, {.schema = save("sdv.json", json)})),
+              ElementsAre("identifier", "number", "code", "text", "category"));
+}
+
+TEST_F(Schemas, OneOfSeveralTablesIsPickedByName) {
+  const auto path =
+      save("schema.json", R"({"tables": {"people": {"columns": {"zip": {"sdtype": "categorical"}}},
+      "Visits": {"columns": {"zip": {"type": "ignored"}}}}})");
+  const auto zip_in = [&](const char* name) {
+    return types_of(aligned({table}, {.schema = path, .date_order = "dmy", .table = name}))[1];
+  };
+  EXPECT_EQ(zip_in("people"), "category");
+  EXPECT_EQ(zip_in("visits"), "ignored");
+  EXPECT_EQ(zip_in("drugs"), "number");
+}
+
 TEST_F(Schemas, ABadSchemaOrOptionIsRefusedWithItsCause) {
   const std::vector<std::pair<std::string, std::string>> cases = {
       {"{", "not valid JSON"},

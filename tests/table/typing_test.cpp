@@ -194,7 +194,7 @@ TEST(Matching, HeadersMatchWhateverTheirOrderCaseAndPunctuation) {
   EXPECT_TRUE(
       is_copy(csv("education-num,Net Pay,1st\n1,2,3\n"), csv("X1st,NET_PAY ,education.num\n3,2,1\n"), 3));
   EXPECT_TRUE(is_copy(csv("a+,a-,X,x\n1,2,3,4\n"), csv("x,X,A-,A+\n4,3,2,1\n"), 4));
-  EXPECT_THAT(refusal([] { aligned({csv("a,a\n1,2\n")}); }), HasSubstr("two columns are named 'a'"));
+  EXPECT_THAT(refusal([] { aligned({csv("a,a\n1,2\n")}); }), HasSubstr("columns 1 and 2 have one name"));
   const Frame frame = aligned({csv("a,Net Pay\n1,2\n")}).tables[0].features;
   EXPECT_EQ(find_column(frame, "net_pay", "--target"), 1);
   EXPECT_THAT(refusal([&] { find_column(frame, "b", "--target"); }), HasSubstr("--target names 'b'"));
@@ -207,7 +207,19 @@ TEST(Matching, AReleaseMayLackColumnsButAHoldoutMayNot) {
   EXPECT_THAT(dataset.notes, ElementsAre(HasSubstr("'a'"), HasSubstr("'c'")));
   EXPECT_THAT(refusal([&] { aligned({whole, csv("b\n2\n"), whole}); }), HasSubstr("lacks column 'a'"));
   EXPECT_EQ(refusal([&] { aligned({whole, csv("b\n2\n"), whole}, {.ignore = {"a"}}); }), "");
-  EXPECT_THAT(refusal([&] { aligned({whole, csv("c\n2\n")}); }), HasSubstr("no column that can be used"));
+  EXPECT_THAT(refusal([&] { aligned({whole, csv("c\n2\n")}); }), HasSubstr("no column name in common"));
+  EXPECT_THAT(refusal([&] {
+                aligned({whole}, {.ignore = {"a", "b"}});
+              }),
+              HasSubstr("no column that can be used"));
+}
+
+TEST(Matching, FirstRowsThatPassForHeadersReachNoMessage) {
+  const Table train = csv("canary,cook\nann,vet\n");
+  EXPECT_THAT(refusal([&] {
+                aligned({train, csv("bo,nurse\ncy,vet\n"), train});
+              }),
+              testing::AllOf(HasSubstr("starts with a header"), testing::Not(HasSubstr("canary"))));
 }
 
 TEST(Matching, AColumnThatTheReleaseBlanksHidesNoCopy) {

@@ -24,6 +24,11 @@ class Library(Protocol):
     def take_rows(self, frame: Any, rows: Array) -> Any: ...
 
 
+class IndexedLibrary(Library, Protocol):
+    def add_row_names(self, table: Table, frame: Any) -> None:
+        """Adds what a frame holds beside its columns, and would take into a file."""
+
+
 _FRAME_CLASSES = {"pandas": ["DataFrame"], "polars": ["DataFrame"], "pyarrow": ["Table", "RecordBatch"]}
 
 

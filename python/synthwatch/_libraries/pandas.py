@@ -4,7 +4,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .._columns import Array, Family, add_array, add_labels, has_fractions, unsupported
+from .._columns import (
+    ROW_NAMES,
+    Array,
+    Family,
+    add_array,
+    add_labels,
+    has_fractions,
+    lacks_row_names,
+    leave_out,
+    unsupported,
+)
 from .._engine import Table
 
 
@@ -48,13 +58,17 @@ def add_columns(table: Table, frame: pd.DataFrame) -> None:
 def add_row_names(table: Table, frame: pd.DataFrame) -> None:
     """An index of labels, or a named one, may identify people, and to_csv() would publish it.
 
-    It joins the table as row names, which no attack sees and whose values are checked.
+    Its first level joins the table as row names, and the others are searched for real values.
     """
-    index = frame.index.get_level_values(0)
-    holds_places = isinstance(index, pd.RangeIndex) or (index.name is None and index.dtype.kind in "iu")
-    has_row_names = any(not str(label) or str(label).startswith("Unnamed: ") for label in frame.columns)
-    if not (holds_places or has_row_names or index.name in frame.columns):
-        _add_series(table, "(row names)", index.to_series())
+    for level in range(frame.index.nlevels):
+        index = frame.index.get_level_values(level)
+        holds_places = isinstance(index, pd.RangeIndex) or (index.name is None and index.dtype.kind in "iu")
+        if holds_places or index.name in frame.columns:
+            continue
+        if lacks_row_names(table):
+            _add_series(table, ROW_NAMES, index.to_series())
+        else:
+            leave_out(table, index.dropna().unique())
 
 
 def _family(series: Any) -> Family:

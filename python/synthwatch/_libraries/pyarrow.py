@@ -1,9 +1,22 @@
+import contextlib
+import json
 import re
+from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 
-from .._columns import Array, Family, add_array, add_labels, unsupported
+from .._columns import (
+    ROW_NAMES,
+    Array,
+    Family,
+    add_array,
+    add_labels,
+    lacks_row_names,
+    leave_out,
+    unsupported,
+)
 from .._engine import Table
 
 
@@ -30,7 +43,9 @@ def add_column(table: Table, name: str, column: Any) -> None:
     dtype, types = column.type, pa.types
     if types.is_nested(dtype):
         raise unsupported(table, name)
-    if types.is_null(dtype):
+    if getattr(dtype, "extension_name", None) in ("arrow.uuid", "arrow.json"):
+        add_array(table, name, np.array(column.to_pylist(), object))
+    elif types.is_null(dtype):
         add_column(table, name, column.cast(pa.float64()))
     elif types.is_boolean(dtype) or types.is_integer(dtype):
         is_missing = column.is_null().to_numpy(zero_copy_only=False) if column.null_count else None
@@ -43,6 +58,43 @@ def add_column(table: Table, name: str, column: Any) -> None:
             _add_encoded(table, name, column)
         except pa.ArrowNotImplementedError:
             raise unsupported(table, name) from None
+
+
+def _texts_in(value: Any) -> Iterator[str]:
+    """The keys and values of a JSON document. A list of numbers stays one text, as it may be a row."""
+    if isinstance(value, dict):
+        value = [*value, *value.values()]
+    if isinstance(value, list) and any(isinstance(item, str | list | dict) for item in value):
+        for item in value:
+            yield from _texts_in(item)
+    elif value:
+        yield str(value)
+
+
+def leave_out_metadata(table: Table, metadata: dict[bytes, bytes] | None) -> None:
+    for key, value in (metadata or {}).items():
+        if key == b"pandas":
+            with contextlib.suppress(ValueError):
+                leave_out(table, _texts_in(json.loads(value)))
+                continue
+        if key != b"ARROW:schema":  # The schema again, in base 64.
+            leave_out(table, [key, *value.splitlines()])
+
+
+def add_row_names(table: Table, frame: Any, is_stored: bool = False) -> None:
+    """Adds the index that pandas left in the table, as that of a frame is added, and the metadata.
+
+    Whole numbers are places in a frame, but in a stored file they go out with the release.
+    """
+    for name, column in zip(frame.column_names, frame.columns, strict=True):
+        if not _is_index(name) or (pa.types.is_integer(column.type) and not is_stored):
+            continue
+        if lacks_row_names(table):
+            add_column(table, ROW_NAMES, column)
+        else:
+            leave_out(table, column.drop_null().to_pylist())
+    for owner in (frame.schema, *frame.schema):
+        leave_out_metadata(table, owner.metadata)
 
 
 def add_columns(table: Table, frame: Any) -> None:
