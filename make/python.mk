@@ -1,6 +1,6 @@
 WHEEL_VENV := build/venv-wheel
 
-.PHONY: python test-python test-package wheel test-install bench bench-python
+.PHONY: python stubs test-python test-package wheel test-install bench bench-python
 
 test: test-python test-package
 bench: bench-python
@@ -9,6 +9,11 @@ bench: bench-python
 python: configure $(VENV)/ready
 	@$(CONFIGURE) -B build -DSYNTHWATCH_PYTHON=ON -DPython_EXECUTABLE=$(abspath $(VENV))/bin/python
 	cmake --build build -j $(JOBS) --target synthwatch_python synthwatch_command
+
+# The keywords' types, from the table of options. A test fails if they are out of date.
+stubs: python
+	PYTHONPATH=build/python $(VENV)/bin/python scripts/write_stubs.py > build/keywords.py
+	$(VENV)/bin/ruff format -q - < build/keywords.py > python/synthwatch/_keywords.py
 
 test-python: python
 	$(VENV)/bin/pytest -q -rs tests/python

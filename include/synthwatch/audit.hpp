@@ -6,6 +6,7 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <type_traits>
 #include <vector>
 
 #include "synthwatch/control.hpp"
@@ -51,10 +52,23 @@ struct AttackParameters {
   Density density = Density::kde;
 };
 
-/// A membership attack of the caller's: a score for each target, higher for "member". It is called for each
-/// half of the targets unless there is a reference table, never from two threads at once.
-using CustomAttack =
-    std::function<std::vector<double>(const Table& targets, const Table& release, const Table& reference)>;
+/// A membership attack of the caller's. It feeds `combined` and the records like a built-in one.
+struct CustomAttack {
+  /// A score for each target, higher for "member". It is called for each half of the targets unless there is
+  /// a reference table, never from two threads at once.
+  using Score =
+      std::function<std::vector<double>(const Table& targets, const Table& release, const Table& reference)>;
+
+  /// A function alone converts to an attack.
+  template <class Function>
+  requires(!std::is_same_v<Function, CustomAttack>)
+      CustomAttack(Function function, Knowledge knows = Knowledge::reference)
+      : score(std::move(function)), attacker(knows) {}
+
+  Score score;
+  /// What the report says of it.
+  Knowledge attacker;
+};
 
 inline constexpr std::size_t all_targets = SIZE_MAX;
 
@@ -92,8 +106,7 @@ struct AuditOptions {
   std::string command;
 };
 
-/// Attacks the release and decides. Throws `Error` for bad input. Move large tables in: they are freed
-/// once they are typed.
+/// Attacks the release and decides. Throws `Error` for bad input. Move large tables in.
 AuditResult audit(AuditInputs inputs, const AuditOptions& options = {}, const Control& control = {});
 
 /// The names that `AuditOptions::only` takes.

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "synthwatch/estimate.hpp"
+#include "synthwatch/knowledge.hpp"
 #include "synthwatch/results/checks.hpp"
 #include "synthwatch/results/distances.hpp"
 #include "synthwatch/results/epsilon.hpp"
@@ -23,16 +24,17 @@ namespace synthwatch {
 
 enum class Verdict { inconclusive, leak_found, no_leak_found };
 
+/// In the order of the report's page.
 enum class FindingKind {
   membership,
-  copies,
-  row_order,
-  identifiers,
-  linkage,
-  reconstruction,
-  inference,
   singling_out,
   linkability,
+  inference,
+  copies,
+  identifiers,
+  row_order,
+  linkage,
+  reconstruction,
   epsilon,
   holdout,
 };
@@ -41,8 +43,7 @@ struct Finding {
   FindingKind kind = FindingKind::membership;
   /// Whole sentences for a reader who is no statistician, with the size in them.
   std::string message;
-  /// What the attacker knows.
-  std::string attacker;
+  Knowledge attacker = Knowledge::none;
   /// The share of the members that it concerns, beyond chance. A finding without one is never tolerated.
   std::optional<Estimate> size;
   /// "slight", "moderate" or "severe", from the size.
@@ -51,6 +52,8 @@ struct Finding {
   std::optional<std::size_t> people;
   /// Allows for the search within the test that made the finding.
   std::optional<double> p_value;
+  /// The columns that carry the leak, strongest first. Empty if it lies in whole rows.
+  std::vector<std::string> columns;
 };
 
 struct InputRecord {

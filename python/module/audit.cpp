@@ -15,13 +15,12 @@ std::optional<Table> taken(Table* table) {
 }
 
 AuditResult run_audit(Table& train, Table& synthetic, Table* holdout, Table* reference, Table* links,
-                      const nb::dict& given, Monitor& monitor) {
-  Keywords keywords(given);
-  AuditOptions options = take_audit_options(keywords);
-  options.generator = take_generator(keywords);
-  keywords.take("_links_in_row_order", options.links_in_row_order);
-  for (auto& named : take_outside_generators(keywords)) options.shadow_generator = std::move(named.second);
-  keywords.finish();
+                      const nb::dict& keywords, const nb::dict& tools, Monitor& monitor) {
+  AuditOptions options = audit_options(settings_from(keywords, Command::audit));
+  options.command = tool_named<std::string>(tools, "call");
+  options.links_in_row_order = tool_named<bool>(tools, "links_in_row_order");
+  options.custom_attacks = custom_attacks_in(tools);
+  for (auto& named : generators_in(tools)) options.shadow_generator = std::move(named.second);
   return without_gil([&] {
     return audit({std::move(train), std::move(synthetic), taken(holdout), taken(reference), taken(links)},
                  options, monitor.control());
@@ -29,36 +28,21 @@ AuditResult run_audit(Table& train, Table& synthetic, Table* holdout, Table* ref
 }
 
 ArrayOut<double> run_attack(const std::string& attack, const Table& targets, const Table& synthetic,
-                            Table* reference, const nb::dict& given, Monitor& monitor) {
-  Keywords keywords(given);
-  const AuditOptions options = take_audit_options(keywords);
-  keywords.finish();
+                            Table* reference, const nb::dict& keywords, Monitor& monitor) {
+  const AuditOptions options = audit_options(settings_from(keywords, Command::membership_scores));
   return to_array(without_gil([&] {
     return membership_scores(attack, targets, synthetic, taken(reference), options, monitor.control());
   }));
 }
 
-Generated run_generate(const Table& real, const nb::dict& given, Monitor& monitor) {
-  Keywords keywords(given);
-  const std::optional<GeneratorOptions> generator = take_generator(keywords);
-  if (!generator) throw nb::type_error("method must be a string");
-  GenerateOptions options{.generator = *generator, .columns = take_column_options(keywords)};
-  keywords.take("target", options.generator.within);
-  keywords.take("rows", options.rows);
-  keywords.take("balance", options.balance);
-  keywords.take("seed", options.seed);
-  keywords.finish();
+Generated run_generate(const Table& real, const nb::dict& keywords, Monitor& monitor) {
+  const GenerateOptions options = generate_options(settings_from(keywords, Command::generate));
   return without_gil([&] { return generate(real, options, monitor.control()); });
 }
 
 /// Each part gets a last column with its rows' places in the real table, counted from 0.
-std::pair<Table, Table> run_split(Table& real, const nb::dict& given) {
-  Keywords keywords(given);
-  SplitOptions options;
-  keywords.take("holdout_share", options.holdout_share);
-  keywords.take("by", options.by);
-  keywords.take("seed", options.seed);
-  keywords.finish();
+std::pair<Table, Table> run_split(Table& real, const nb::dict& keywords) {
+  const SplitOptions options = split_options(settings_from(keywords, Command::split));
   const nb::gil_scoped_release released;
   real.columns.push_back(number_column("(place in the table)", tabulate(real.rows(), [](std::size_t row) {
                                          return static_cast<double>(row);
@@ -91,7 +75,7 @@ void bind_audit(nb::module_& module) {
       .def_ro("notes", &Generated::notes);
 
   using nb::arg;
-  module.def("audit", run_audit, arg(), arg(), arg().none(), arg().none(), arg().none(), arg(), arg());
+  module.def("audit", run_audit, arg(), arg(), arg().none(), arg().none(), arg().none(), arg(), arg(), arg());
   module.def("membership_scores", run_attack, arg(), arg(), arg(), arg().none(), arg(), arg());
   module.def("generate", run_generate);
   module.def("split", run_split);

@@ -77,6 +77,7 @@ auto for_engine(std::function<Result(Arguments...)> function) {
   };
 }
 
+void bind_keywords(nb::module_& module);
 void bind_tables(nb::module_& module);
 void bind_audit(nb::module_& module);
 void bind_studies(nb::module_& module);

@@ -1,101 +1,116 @@
 #include "module/keywords.hpp"
 
+#include <nanobind/stl/tuple.h>
+
+#include "options/values.hpp"
+
 namespace synthwatch::python {
 namespace {
 
-AttackParameters take_attack_parameters(Keywords& keywords) {
-  AttackParameters parameters;
-  keywords.take("gen_lra_k", parameters.gen_lra_k);
-  keywords.take("bandwidth", parameters.bandwidth);
-  keywords.take("dpi_k", parameters.dpi_k);
-  keywords.take("monte_carlo_quantile", parameters.monte_carlo_quantile);
-  keywords.take("radius", parameters.radius);
-  keywords.take("trees", parameters.trees);
-  keywords.take("epochs", parameters.epochs);
-  if (std::string density; keywords.take("density", density) && density != "kde") {
-    if (density != "flow") throw Error("density must be 'kde' or 'flow'");
-    parameters.density = Density::flow;
+bool is_keyword(const OptionRow& row) {
+  return row.in_python.empty();
+}
+
+template <class Value>
+std::string annotation_of(const OptionRow& row) {
+  if constexpr (OptionalValue<Value>) {
+    return annotation_of<typename Value::value_type>(row);
+  } else if constexpr (ListValue<Value>) {
+    return fmt::format("{0} | Sequence[{0}]", annotation_of<typename Value::value_type>(row));
+  } else if constexpr (std::is_same_v<Value, bool>) {
+    return "bool";
+  } else if constexpr (NumberValue<Value>) {
+    return std::is_floating_point_v<Value> ? "float" : row.takes_all ? "int | Literal[\"all\"]" : "int";
+  } else if constexpr (std::is_same_v<Value, std::filesystem::path>) {
+    return "str | PathLike[str]";
+  } else {
+    return row.choices.empty() ? "str" : fmt::format("Literal[\"{}\"]", fmt::join(choices_of(row), "\", \""));
   }
-  return parameters;
 }
 
-void take_generator_settings(Keywords& keywords, GeneratorOptions& generator) {
-  keywords.take("within", generator.within);
-  keywords.take("with_replacement", generator.with_replacement);
-  keywords.take("unscaled", generator.unscaled);
-  keywords.take("round_integers", generator.round_integers);
-  keywords.take("noise", generator.noise);
-  keywords.take("correlation", generator.correlation);
-  keywords.take("groups", generator.groups);
-  keywords.take("drop_outliers", generator.drop_outliers);
+/// One value stands for a list of one. A name is any label, as in pandas.
+template <class Value>
+void convert(const OptionRow& row, nb::handle given, Value& value) {
+  if constexpr (OptionalValue<Value>) {
+    convert(row, given, value.emplace());
+  } else if constexpr (ListValue<Value>) {
+    if (!nb::isinstance<nb::list>(given)) return convert(row, given, value.emplace_back());
+    for (const nb::handle item : given) convert(row, item, value.emplace_back());
+  } else if constexpr (std::is_enum_v<Value>) {
+    value = static_cast<Value>(choice_named(row, nb::str(given).c_str()));
+  } else if constexpr (std::is_same_v<Value, std::string>) {
+    value = nb::str(given).c_str();
+  } else if (!nb::try_cast(given, value)) {
+    std::string expected = std::is_same_v<Value, bool> ? "True or False" : "a path";
+    if constexpr (NumberValue<Value>) {
+      value = std::numeric_limits<Value>::max();
+      if (row.takes_all && given.equal(nb::str("all"))) return;
+      expected = describe_numbers(row, std::is_integral_v<Value>);
+    }
+    throw nb::type_error(fmt::format("{} must be {}", keyword_of(row), expected).c_str());
+  }
 }
 
-template <class Function>
-Named<Function> take_functions(Keywords& keywords, const char* name) {
-  Named<Function> functions;
-  keywords.take(name, functions);
-  for (auto& named : functions) named.second = for_engine(std::move(named.second));
-  return functions;
+/// Each keyword of a command, with its type annotation and whether a report's record should show it.
+std::vector<std::tuple<std::string, std::string, bool>> keywords_of(Command command) {
+  std::vector<std::tuple<std::string, std::string, bool>> keywords;
+  const Settings settings;
+  for_each_option(settings, command, [&]<class Value>(const OptionRow& row, const Value& /*value*/) {
+    // What is required is an argument of the function's own.
+    if (is_keyword(row) && !row.is_required)
+      keywords.emplace_back(keyword_of(row), annotation_of<Value>(row), row.effect != Effect::none);
+  });
+  return keywords;
 }
 
 }  // namespace
 
-void Keywords::finish() const {
-  for (const auto& left : left_)
-    throw nb::type_error(fmt::format("unexpected keyword argument {}", nb::repr(left.first).c_str()).c_str());
+Settings settings_from(const nb::dict& keywords, Command command) {
+  Settings settings;
+  const auto left = nb::steal<nb::dict>(PyDict_Copy(keywords.ptr()));
+  const CallerScope scope(command);
+  for_each_option(settings, command, [&](const OptionRow& row, auto& value) {
+    const std::string keyword(keyword_of(row));
+    if (!is_keyword(row) || !left.contains(keyword)) return;
+    convert(row, left[keyword.c_str()], value);
+    settings.given.push_back({row.name});
+    nb::del(left[keyword.c_str()]);
+  });
+  for (const auto& unknown : left)
+    throw nb::type_error(
+        fmt::format("unexpected keyword argument {}", nb::repr(unknown.first).c_str()).c_str());
+  // Python's generators are functions, which need no command.
+  settings.given.push_back("command"_option);
+  check_settings(settings, command);
+  return settings;
 }
 
-ColumnOptions take_column_options(Keywords& keywords) {
-  ColumnOptions columns;
-  keywords.take("categorical", columns.categorical);
-  keywords.take("numeric", columns.numeric);
-  keywords.take("ignore", columns.ignore);
-  keywords.take("by", columns.by);
-  keywords.take("schema", columns.schema);
-  keywords.take("date_order", columns.date_order);
-  return columns;
+Named<CustomAttack> custom_attacks_in(const nb::dict& tools) {
+  Named<CustomAttack> attacks;
+  for (auto& [name, attack] : tool_named<Named<std::pair<CustomAttack::Score, Knowledge>>>(tools, "attacks"))
+    attacks.emplace_back(name, CustomAttack(for_engine(std::move(attack.first)), attack.second));
+  return attacks;
 }
 
-std::optional<GeneratorOptions> take_generator(Keywords& keywords) {
-  GeneratorOptions generator;
-  const bool has_k = keywords.take("k", generator.k);
-  const bool has_components = keywords.take("components", generator.components);
-  std::string method;
-  if (!keywords.take("method", method)) {
-    if (has_k || has_components) throw Error("k and components describe a generator; give its method too");
-    return {};
-  }
-  generator.method = method_named(method);
-  take_generator_settings(keywords, generator);
-  return generator;
+Named<OutsideGenerator> generators_in(const nb::dict& tools) {
+  auto generators = tool_named<Named<OutsideGenerator>>(tools, "generators");
+  for (auto& named : generators) named.second = for_engine(std::move(named.second));
+  return generators;
 }
 
-AuditOptions take_audit_options(Keywords& keywords) {
-  AuditOptions options{.columns = take_column_options(keywords),
-                       .parameters = take_attack_parameters(keywords),
-                       .custom_attacks = take_custom_attacks(keywords)};
-  keywords.take("seed", options.seed);
-  keywords.take("only", options.only);
-  keywords.take("attacks", options.attacks);
-  keywords.take("targets", options.targets);
-  keywords.take("tolerate", options.tolerate);
-  keywords.take("shadow_runs", options.shadow_runs);
-  keywords.take("known", options.known);
-  keywords.take("secret", options.secret);
-  keywords.take("target", options.target);
-  keywords.take("claimed_epsilon", options.claimed_epsilon);
-  if (keywords.take("claimed_delta", options.claimed_delta) && !options.claimed_epsilon)
-    throw Error("claimed_delta is part of a claim; give claimed_epsilon too");
-  keywords.take("_call", options.command);
-  return options;
-}
-
-Named<CustomAttack> take_custom_attacks(Keywords& keywords) {
-  return take_functions<CustomAttack>(keywords, "_attacks");
-}
-
-Named<OutsideGenerator> take_outside_generators(Keywords& keywords) {
-  return take_functions<OutsideGenerator>(keywords, "_generators");
+void bind_keywords(nb::module_& module) {
+  nb::enum_<Command>(module, "Command")
+      .value("audit", Command::audit)
+      .value("assess", Command::assess)
+      .value("benchmark", Command::benchmark)
+      .value("generate", Command::generate)
+      .value("membership_scores", Command::membership_scores);
+  nb::enum_<Knowledge>(module, "Knowledge")
+      .value("release", Knowledge::release)
+      .value("reference", Knowledge::reference)
+      .value("candidates", Knowledge::candidates)
+      .value("generator", Knowledge::generator);
+  module.def("keywords_of", keywords_of);
 }
 
 }  // namespace synthwatch::python

@@ -1,3 +1,4 @@
+#include "base/caller.hpp"
 #include "cli/run.hpp"
 #include "module/bindings.hpp"
 
@@ -32,7 +33,7 @@ void bind_module(nb::module_& module) {
   // Objects that a traceback or a notebook still holds at exit are no fault of the user's.
   nb::set_leak_warnings(false);
   module.attr("version") = SYNTHWATCH_VERSION;
-  module.attr("all_targets") = all_targets;
+  default_caller.is_python = current_caller.is_python = true;
   error_type = nb::exception<Error>(module, "Error", PyExc_ValueError);
   error_type.attr("__module__") = "synthwatch";
   error_type.attr("__doc__") = "Bad input or usage. The message holds no value from a table.";
@@ -41,6 +42,7 @@ void bind_module(nb::module_& module) {
       .def(nb::init<std::size_t>())
       .def("stop", &Monitor::stop)
       .def("progress", &Monitor::progress);
+  bind_keywords(module);
   bind_tables(module);
   bind_audit(module);
   bind_studies(module);

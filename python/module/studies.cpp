@@ -19,67 +19,42 @@ JobRunner python_runner(nb::handle runner) {
 }
 
 /// The caller's dictionary keeps the runner alive.
-JobOptions take_job_options(Keywords& keywords) {
-  JobOptions jobs;
-  keywords.take("out", jobs.folder);
-  keywords.take("functions_key", jobs.functions_key);
-  if (nb::object runner; keywords.take("_runner", runner)) jobs.runner = python_runner(runner);
+JobOptions job_options_in(const nb::dict& tools) {
+  JobOptions jobs{tool_named<std::filesystem::path>(tools, "out"),
+                  tool_named<std::string>(tools, "functions_key")};
+  if (tools.contains("runner")) jobs.runner = python_runner(tools["runner"]);
   return jobs;
 }
 
-FileReader take_reader(Keywords& keywords) {
-  FileReader read;
-  return keywords.take("_read", read) ? for_engine(std::move(read)) : read;
+FileReader reader_in(const nb::dict& tools) {
+  return tools.contains("read") ? for_engine(tool_named<FileReader>(tools, "read")) : FileReader();
 }
 
-std::vector<GeneratorOptions> take_grid(Keywords& keywords, bool is_wanted_by_default) {
-  std::vector<std::string> names;
-  std::vector<std::size_t> ks;
-  std::optional<std::size_t> components;
-  keywords.take("method", names);
-  keywords.take("k", ks);
-  keywords.take("components", components);
-  if (names.empty() && !is_wanted_by_default) {
-    if (!ks.empty() || components)
-      throw Error("k and components are for built-in generators; give a method too");
-    return {};
-  }
-  std::vector<Method> methods(names.size());
-  std::ranges::transform(names, methods.begin(), method_named);
-  return generator_grid(methods, ks, components);
-}
-
-AssessResult run_assess(const Table& real, const nb::dict& given, Monitor& monitor) {
-  Keywords keywords(given);
-  AssessOptions options{.outside = take_outside_generators(keywords),
-                        .audit = take_audit_options(keywords),
-                        .jobs = take_job_options(keywords)};
-  options.generators = take_grid(keywords, options.outside.empty());
-  keywords.take("shadow", options.outside_shadow_runs);
-  keywords.take("repeats", options.repeats);
-  keywords.take("holdout_share", options.holdout_share);
-  keywords.take("game_runs", options.game_runs);
-  keywords.finish();
+AssessResult run_assess(const Table& real, const nb::dict& keywords, const nb::dict& tools,
+                        Monitor& monitor) {
+  AssessOptions options =
+      assess_options(settings_from(keywords, Command::assess), tools.contains("generators"));
+  options.outside = generators_in(tools);
+  options.audit.custom_attacks = custom_attacks_in(tools);
+  options.audit.command = tool_named<std::string>(tools, "call");
+  options.jobs = job_options_in(tools);
   check_outputs(assess_paths(options.jobs.folder), std::array{std::filesystem::path(real.source)});
   return without_gil([&] { return assess(real, options, monitor.control()); });
 }
 
-BenchmarkResult run_benchmark(const std::filesystem::path& folder, const nb::dict& given, Monitor& monitor) {
-  Keywords keywords(given);
-  BenchmarkOptions options{.audit = take_audit_options(keywords),
-                           .read = take_reader(keywords),
-                           .jobs = take_job_options(keywords)};
-  keywords.take("encoding", options.reading.encoding);
-  keywords.finish();
+BenchmarkResult run_benchmark(const std::filesystem::path& folder, const nb::dict& keywords,
+                              const nb::dict& tools, Monitor& monitor) {
+  const Settings settings = settings_from(keywords, Command::benchmark);
+  BenchmarkOptions options{settings.audit, settings.reading, reader_in(tools), job_options_in(tools)};
+  options.audit.custom_attacks = custom_attacks_in(tools);
+  options.audit.command = tool_named<std::string>(tools, "call");
   check_outputs(benchmark_paths(options.jobs.folder), {});
   return without_gil([&] { return benchmark(folder, options, monitor.control()); });
 }
 
 std::string run_one_job(const std::string& job, const nb::bytes& data, const nb::dict& given,
                         Monitor& monitor) {
-  Keywords keywords(given);
-  const JobTools tools{take_outside_generators(keywords), take_custom_attacks(keywords),
-                       take_reader(keywords)};
+  const JobTools tools{generators_in(given), custom_attacks_in(given), reader_in(given)};
   const std::string_view bytes(data.c_str(), data.size());
   return without_gil([&] { return run_job(job, bytes, tools, monitor.control()); });
 }

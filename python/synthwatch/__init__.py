@@ -11,6 +11,7 @@ A table is a pandas or polars frame, an Arrow table, a NumPy array, a dict of co
 from . import _engine
 from ._audit import attack_names, audit, membership_scores
 from ._engine import Error
+from ._functions import knows
 from ._reports import Assessment, Benchmark, Report
 from ._studies import assess, benchmark
 from ._tables import generate, simulate_trial, split
@@ -27,6 +28,7 @@ __all__ = [
     "audit",
     "benchmark",
     "generate",
+    "knows",
     "membership_scores",
     "simulate_trial",
     "split",

@@ -7,7 +7,8 @@ from numpy.typing import NDArray
 from . import _engine
 from ._frames import Form, require, to_table, to_tables
 from ._functions import Functions, by_name
-from ._options import Attack, AttackOptions, DeclaredAuditOptions, Generator, engine_options, recorded_call
+from ._keywords import AuditOptions, MembershipScoresOptions
+from ._options import Attack, Generator, engine_options, recorded_call
 from ._reports import Report
 from ._run import Run
 
@@ -21,7 +22,7 @@ def audit(
     links: Any = None,
     custom_attacks: Attack | Iterable[Attack] | Mapping[str, Attack] | None = None,
     generator: Generator | None = None,
-    **options: Unpack[DeclaredAuditOptions],
+    **options: Unpack[AuditOptions],
 ) -> Report:
     """Attacks a release and says whether it leaks.
 
@@ -35,7 +36,8 @@ def audit(
         reference: More such rows, for the attacker. By default they come from the holdout.
         links: The seed of each release row, as `generate` returns them, or "row-order".
         custom_attacks: Functions `attack(targets, synthetic, reference)` that return a score for each target,
-            higher for "member". They get frames like `train`, and are measured with the built-in attacks.
+            higher for "member". They get frames like `train`, and join the built-in attacks. `knows`
+            marks one whose attacker holds more or less than the reference.
         generator: The function that made the release, as `assess` takes it. It supplies shadow runs.
         **options: The options of `synthwatch audit`, with underscores and lists: `only`, `attacks`,
             `targets`, `tolerate`, `known`, `secret`, `target`, `method`, `k`, `claimed_epsilon`, `by`,
@@ -46,24 +48,29 @@ def audit(
         Error: The input is bad. The message names the cause and the remedy.
     """
     require(train=train, synthetic=synthetic)
-    settings = engine_options(options, DeclaredAuditOptions)
-    settings["_call"] = recorded_call("audit", settings)
+    settings = engine_options(options)
+    tools: dict[str, Any] = {"call": recorded_call(_engine.Command.audit, settings)}
     run = Run(options)
     tables = to_tables(
         {"train": train, "synthetic": synthetic, "holdout": holdout, "reference": reference}, run
     )
     if isinstance(links, str) and links == "row-order":
-        settings["_links_in_row_order"] = True
+        tools["links_in_row_order"] = True
     elif links is not None:
         tables["links"] = to_table(links, "links", run, ["synthetic_row", "train_row"])
     if custom_attacks is not None or generator is not None:
-        settings |= Functions(Form.of(train), by_name(custom_attacks), by_name(generator)).for_engine(run)
+        tools |= Functions(Form.of(train), by_name(custom_attacks), by_name(generator)).for_engine(run)
     inputs = [tables.get(role) for role in ("train", "synthetic", "holdout", "reference", "links")]
-    return Report(run.call(_engine.audit, *inputs, settings), Form.for_results(train))
+    return Report(run.call(_engine.audit, *inputs, settings, tools), Form.for_results(train))
 
 
 def membership_scores(
-    attack: str, *, targets: Any, synthetic: Any, reference: Any = None, **options: Unpack[AttackOptions]
+    attack: str,
+    *,
+    targets: Any,
+    synthetic: Any,
+    reference: Any = None,
+    **options: Unpack[MembershipScoresOptions],
 ) -> NDArray[np.float64]:
     """Runs one membership attack, and returns a score for each target in order: higher for "member".
 
@@ -75,7 +82,7 @@ def membership_scores(
         **options: The attacks' parameters and the options on columns, as for `audit`.
     """
     require(targets=targets, synthetic=synthetic)
-    settings = engine_options(options, AttackOptions)
+    settings = engine_options(options)
     run = Run(options)
     sources = {"targets": targets, "synthetic": synthetic, "reference": reference}
     tables = to_tables(sources, run)

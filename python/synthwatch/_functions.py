@@ -5,17 +5,39 @@ import inspect
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
-from ._engine import Error, Monitor, Table
+from ._engine import Error, Knowledge, Monitor, Table
 from ._files import read_file
 from ._frames import Form, frame_to_table, names_of
-from ._options import Attack, Generator, as_list
+from ._options import Attack, Generator
 from ._run import Run
 
 Function = Callable[..., Any]
+
+
+@dataclass(frozen=True)
+class _InformedAttack:
+    attack: Attack
+    knowledge: Knowledge
+
+    def __call__(self, targets: Any, synthetic: Any, reference: Any) -> Any:
+        return self.attack(targets, synthetic, reference)
+
+
+def knows(what: Literal["release", "reference", "candidates", "generator"], attack: Attack) -> Attack:
+    """Your attack, with what the report should say that its attacker holds.
+
+    Args:
+        what: The release alone; a "reference" sample too, which an unmarked attack is taken to use; a list of
+            "candidates" that includes the members; or a reference and the "generator".
+        attack: As for `audit`.
+    """
+    if what not in Knowledge.__members__:
+        raise Error(f"an attacker knows one of {', '.join(Knowledge.__members__)}, not {what!r}")
+    return _InformedAttack(attack, Knowledge[what])
 
 
 def by_name(functions: Function | Iterable[Function] | Mapping[str, Function] | None) -> dict[str, Function]:
@@ -25,7 +47,9 @@ def by_name(functions: Function | Iterable[Function] | Mapping[str, Function] | 
     if isinstance(functions, Mapping):
         named = {str(name): function for name, function in functions.items()}
     else:
-        listed = [functions] if callable(functions) else as_list(functions)
+        listed = (
+            list(functions) if isinstance(functions, Iterable) and not callable(functions) else [functions]
+        )
         named = {_name_of(function): function for function in listed}
         if len(named) < len(listed):
             raise Error("two functions have the same name; give them as a dict from names to functions")
@@ -36,6 +60,8 @@ def by_name(functions: Function | Iterable[Function] | Mapping[str, Function] | 
 
 
 def _name_of(function: Function) -> str:
+    if isinstance(function, _InformedAttack):
+        return _name_of(function.attack)
     inner = function.func if isinstance(function, functools.partial) else function
     return str(getattr(inner, "__name__", type(inner).__name__)).strip("<>")
 
@@ -62,21 +88,23 @@ class Functions:
     reads_files: bool = False
 
     def for_engine(self, run: Run) -> dict[str, Any]:
-        def bound(method: Function, functions: Mapping[str, Function]) -> list[tuple[str, Function]]:
-            return [
-                (name, run.on_calling_thread(functools.partial(method, function)))
-                for name, function in functions.items()
-            ]
+        def bound(method: Function, function: Function) -> Function:
+            return run.on_calling_thread(functools.partial(method, function))
+
+        def knowledge(attack: Attack) -> Knowledge:
+            return attack.knowledge if isinstance(attack, _InformedAttack) else Knowledge.reference
 
         def read(path: Path) -> Table:
             return read_file(path, run.encoding, Monitor(1))
 
         tools = {
-            "_attacks": bound(self._attack, self.attacks),
-            "_generators": bound(self._generate, self.generators),
+            "attacks": [
+                (name, (bound(self._attack, each), knowledge(each))) for name, each in self.attacks.items()
+            ],
+            "generators": [(name, bound(self._generate, each)) for name, each in self.generators.items()],
         }
         return {name: each for name, each in tools.items() if each} | (
-            {"_read": read} if self.reads_files else {}
+            {"read": read} if self.reads_files else {}
         )
 
     def _attack(self, attack: Attack, targets: Table, release: Table, reference: Table) -> list[float]:

@@ -3,14 +3,12 @@
 import functools
 import numbers
 import queue
-import re
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from concurrent.futures import Future
 from typing import Any, ParamSpec, TypeVar
 
 from . import _engine
-from ._options import RunOptions
 from ._progress import ProgressBar
 
 Result = TypeVar("Result")
@@ -19,19 +17,13 @@ Arguments = ParamSpec("Arguments")
 POLL_SECONDS = 0.05
 
 
-def _in_python_words(error: _engine.Error) -> _engine.Error:
-    """The engine's remedies name the command's options: --date-order becomes date_order=."""
-    option = re.compile(r"(?<!\S)--([a-z]+(?:-[a-z]+)*)")
-    return _engine.Error(option.sub(lambda found: f"`{found[1].replace('-', '_')}=`", str(error)))
-
-
 class Run:
     """The engine works on threads of its own, without the GIL. The caller's thread waits, where signals reach
     it, and runs the user's functions one at a time, so they need not be thread-safe. No thread outlives
     a call.
     """
 
-    def __init__(self, options: RunOptions) -> None:
+    def __init__(self, options: Mapping[str, Any]) -> None:
         threads = options.get("threads")
         if threads is not None and not (isinstance(threads, numbers.Integral) and threads >= 1):
             raise _engine.Error("threads must be a whole number of at least 1")
@@ -62,9 +54,6 @@ class Run:
             if worker.is_alive():
                 worker.join()
             self._bar.clear()
-        error = outcome.exception()
-        if isinstance(error, _engine.Error):
-            raise _in_python_words(error) from None
         return outcome.result()
 
     def on_calling_thread(self, function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:

@@ -7,16 +7,8 @@ from . import _engine
 from ._frames import Form, to_table
 from ._functions import Functions, by_name
 from ._jobs import Runner
-from ._options import (
-    AssessOptions,
-    Attack,
-    FilePath,
-    Generator,
-    MembershipOptions,
-    as_list,
-    engine_options,
-    recorded_call,
-)
+from ._keywords import AssessOptions, BenchmarkOptions
+from ._options import Attack, FilePath, Generator, engine_options, recorded_call
 from ._reports import Assessment, Benchmark, output_path
 from ._run import Run
 
@@ -28,7 +20,7 @@ def _job_options(
     if out is not None:
         options["out"] = output_path(out)
     if executor is not None:
-        options["_runner"] = run.on_calling_thread(Runner(executor, functions, run))
+        options["runner"] = run.on_calling_thread(Runner(executor, functions, run))
     return options
 
 
@@ -56,15 +48,14 @@ def assess(
             `repeats`, `holdout_share`, and those of `audit`. Without `generator` or `method`, all three
             built-in generators are tried. With an executor, `threads` is for each job and defaults to 1.
     """
-    settings = engine_options(options, AssessOptions)
-    settings |= {name: as_list(settings[name]) for name in ("method", "k") if name in settings}
-    settings["_call"] = recorded_call("assess", settings)
+    settings = engine_options(options)
     run = Run(options)
     table = to_table(real, "real", run)
     attacks, generators = by_name(custom_attacks), by_name(generator)
     functions = Functions(Form.of(real) if attacks or generators else Form("mapping"), attacks, generators)
-    settings |= _job_options(functions, run, executor, out, functions_key)
-    result = Assessment(run.call(_engine.assess, table, settings))
+    tools = _job_options(functions, run, executor, out, functions_key)
+    tools["call"] = recorded_call(_engine.Command.assess, settings)
+    result = Assessment(run.call(_engine.assess, table, settings, tools))
     if out is not None:
         result.save(out)
     return result
@@ -77,7 +68,7 @@ def benchmark(
     executor: Executor | None = None,
     out: FilePath | None = None,
     functions_key: str = "",
-    **options: Unpack[MembershipOptions],
+    **options: Unpack[BenchmarkOptions],
 ) -> Benchmark:
     """Ranks the membership attacks, yours among them, over many releases.
 
@@ -88,13 +79,12 @@ def benchmark(
         executor: As for `assess`, like `out` and `functions_key`.
         **options: The options of `synthwatch benchmark`, such as `attacks`, `targets` and `seed`.
     """
-    settings = engine_options(options, MembershipOptions)
-    settings["_call"] = recorded_call("benchmark", settings)
+    settings = engine_options(options)
     run = Run(options)
     functions = Functions(Form(), by_name(custom_attacks), reads_files=True)
-    settings |= _job_options(functions, run, executor, out, functions_key)
-    settings["encoding"] = run.encoding
-    result = Benchmark(run.call(_engine.benchmark, Path(folder).expanduser(), settings))
+    tools = _job_options(functions, run, executor, out, functions_key)
+    tools["call"] = recorded_call(_engine.Command.benchmark, settings)
+    result = Benchmark(run.call(_engine.benchmark, Path(folder).expanduser(), settings, tools))
     if out is not None:
         result.save(out)
     return result

@@ -7,8 +7,9 @@ import numpy as np
 
 from . import _engine
 from ._frames import Form, is_path, to_table
+from ._keywords import GenerateOptions
 from ._libraries import kind_of, library
-from ._options import GenerateOptions, Method, TableOptions, engine_options
+from ._options import engine_options
 from ._run import Run
 
 
@@ -27,7 +28,7 @@ def split(
         encoding: Of a text file.
     """
     run = Run({"encoding": encoding})
-    settings = engine_options({"by": by, "seed": seed}, TableOptions) | {"holdout_share": holdout_share}
+    settings = engine_options({"by": by, "seed": seed, "holdout_share": holdout_share})
     table = to_table(real, "real", run)
 
     def rows_of(part: _engine.Table) -> Any:
@@ -40,7 +41,7 @@ def split(
     return rows_of(train), rows_of(holdout)
 
 
-def generate(real: Any, method: Method, *, links: bool = False, **options: Unpack[GenerateOptions]) -> Any:
+def generate(real: Any, method: str, *, links: bool = False, **options: Unpack[GenerateOptions]) -> Any:
     """Makes a release in order to audit it. The output is not anonymous.
 
     Args:
@@ -53,7 +54,7 @@ def generate(real: Any, method: Method, *, links: bool = False, **options: Unpac
     Warns:
         UserWarning: Something was done that you might not expect, such as renumbering an identifier.
     """
-    settings = engine_options(options, GenerateOptions) | {"method": method}
+    settings = engine_options(options) | {"method": method}
     run = Run(options)
     made = run.call(_engine.generate, to_table(real, "real", run), settings)
     for note in made.notes:

@@ -4,50 +4,40 @@
 
 #include "audit/options.hpp"
 #include "audit/records.hpp"
-#include "audit/sections.hpp"
-#include "audit/sections/criterion.hpp"
-#include "audit/verdict.hpp"
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
 #include "base/wording.hpp"
 #include "generators/synthesise.hpp"
-#include "measures/counters.hpp"
+#include "sections/all_section.hpp"
+#include "sections/criteria/criterion.hpp"
+#include "verdict/verdict.hpp"
 
 namespace synthwatch {
 namespace {
 
-struct SectionRunner {
-  std::string name;
-  /// Stores the section's figures in the result.
-  std::function<Evidence(const Case&, AuditResult&)> run;
-};
-
-template <class Figures>
-SectionRunner runner(const char* name, Section<Figures> AuditResult::*place,
-                     Assessed<Figures> (*assess)(const Case&)) {
-  return {name, [=](const Case& audited, AuditResult& result) {
-            const std::vector<std::string>& only = audited.options.only;
-            Assessed<Figures> assessed = only.empty() || contains(only, name)
-                                             ? assess(audited)
-                                             : not_assessed<Figures>("--only left it out.");
-            result.*place = std::move(assessed.section);
-            return std::move(assessed.evidence);
-          }};
-}
-
-const std::vector<SectionRunner>& section_runners() {
-  static const std::vector<SectionRunner> runners{
-      runner("checks", &AuditResult::checks, assess_checks),
-      runner("membership", &AuditResult::membership, assess_membership),
-      runner("singling_out", &AuditResult::singling_out, assess_singling_out),
-      runner("linkability", &AuditResult::linkability, assess_linkability),
-      runner("inference", &AuditResult::inference, assess_inference),
-      runner("linkage", &AuditResult::linkage, assess_linkage),
-      runner("reconstruction", &AuditResult::reconstruction, assess_reconstruction),
-      runner("distances", &AuditResult::distances, assess_distances),
-      runner("utility", &AuditResult::utility, assess_utility),
-  };
-  return runners;
+/// Runs the sections side by side, stores their figures in the result, and returns all their evidence.
+Evidence run_sections(const Case& audited, AuditResult& result) {
+  std::vector<std::function<Evidence()>> runs;
+  for_each_section(result, [&](const char* name, auto& section) {
+    if (!definition_of(section).always_runs && !is_chosen(audited.options, name)) {
+      section.not_assessed = fmt::format("{} left it out.", "only"_option);
+      return;
+    }
+    runs.emplace_back([&] {
+      auto assessed = definition_of(section).assess(audited);
+      section = std::move(assessed.section);
+      return std::move(assessed.evidence);
+    });
+  });
+  // Membership takes most of the time, so where it runs, its own loops report the progress.
+  const bool has_membership = audited.holdout != nullptr && is_chosen(audited.options, "membership");
+  std::vector<Evidence> by_section(runs.size());
+  parallel_for(
+      runs.size(), [&](std::size_t i) { by_section[i] = runs[i](); },
+      has_membership ? "" : "attacking the release");
+  Evidence all;
+  for (Evidence& evidence : by_section) all.add(std::move(evidence));
+  return all;
 }
 
 /// The real tables, then the release.
@@ -88,35 +78,24 @@ void check_persons(const Case& audited) {
   if (audited.options.columns.by.empty() || persons >= 10 || audited.train.features.rows < 20 * persons)
     return;
   if (audited.labels.side(true).size() < audited.train.features.rows) return;
-  fail("--by: '{}' has only {} in the training table; name the column that identifies a person",
+  fail("{}: '{}' has only {} in the training table; name the column that identifies a person", "by"_option,
        audited.options.columns.by, counted(persons, "value"));
-}
-
-/// A renamed column may hold anything. A counter or a constant holds nothing.
-Evidence unaudited_columns(const Dataset& data) {
-  std::vector<std::string> names;
-  for (const Series& series : data.release_only) {
-    const bool varies =
-        std::ranges::adjacent_find(series.values, std::not_fn(same_cell)) != series.values.end();
-    const bool counts = series.field->kind == FieldKind::identifier && is_counter(series);
-    if (varies && !counts) names.push_back("'" + series.field->name + "'");
-  }
-  if (names.empty()) return {};
-  return {.limits = {
-              fmt::format("The release has {} that the training table lacks, so nothing in {} was tested. "
-                          "Give {} the training table's header, or take responsibility for {} with --ignore.",
-                          names.size() == 1 ? "a column" : "columns", listed(names, 8),
-                          names.size() == 1 ? "it" : "each", names.size() == 1 ? "it" : "them")}};
 }
 
 }  // namespace
 
 std::vector<std::string> section_names() {
-  return tabulate(section_runners().size(), [](std::size_t i) { return section_runners()[i].name; });
+  std::vector<std::string> names;
+  const AuditResult result;
+  for_each_section(result, [&](const char* name, const auto& section) {
+    if (!definition_of(section).always_runs) names.emplace_back(name);
+  });
+  return names;
 }
 
 AuditResult audit(AuditInputs inputs, const AuditOptions& options, const Control& control) {
   const RunScope scope(control);
+  const CallerScope caller(Command::audit);
   check_options(options);
   const Named<const Table*> tables = tables_by_role(inputs);
   const Dataset data = align(tabulate(tables.size(), [&](std::size_t i) { return tables[i].second; }),
@@ -128,39 +107,17 @@ AuditResult audit(AuditInputs inputs, const AuditOptions& options, const Control
                     .release = data.tables.back(),
                     .holdout = inputs.holdout ? &data.tables[1] : nullptr,
                     .reference = inputs.reference ? &data.tables[tables.size() - 2] : nullptr,
-                    .links = inputs.links ? &*inputs.links : nullptr});
+                    .links = inputs.links ? &*inputs.links : nullptr,
+                    .raw = &inputs,
+                    .data = &data});
 
   check_persons(audited);
   column_roles(audited);  // Refuses a column that is both known and secret.
 
   AuditResult result{.record = record_of(tables, data, options)};
-  for (Table* table : {&inputs.train, &inputs.synthetic}) *table = {};
-  inputs.holdout.reset();
-  inputs.reference.reset();
-
-  std::vector<Testimony> testimonies(section_runners().size());
-  const auto run_section = [&](std::size_t i) {
-    const SectionRunner& section = section_runners()[i];
-    testimonies[i] = {section.run(audited, result), [&section](const Case& other) {
-                        AuditResult unused;
-                        return section.run(other, unused);
-                      }};
-  };
-  // Membership takes most of the time, so where it runs, its own loops report the progress.
-  const bool has_membership =
-      audited.holdout != nullptr && (options.only.empty() || contains(options.only, "membership"));
-  parallel_for(testimonies.size(), run_section, has_membership ? "" : "attacking the release");
-
-  const Evidence& checks = testimonies[0].evidence;
-  const Evidence& membership = testimonies[1].evidence;
-  result.records =
-      make_records(audited, membership.scores,
-                   result.membership.figures ? result.membership.figures->headline : "", checks.flags);
-  Assessed<EpsilonFigures> epsilon = assess_epsilon(audited, membership.scores);
-  result.epsilon = std::move(epsilon.section);
-  testimonies.push_back({std::move(epsilon.evidence)});
-  testimonies.push_back({unaudited_columns(data)});
-  decide(audited, testimonies, result);
+  Evidence evidence = run_sections(audited, result);
+  result.records = make_records(audited, result.membership, evidence.flags);
+  decide(audited, std::move(evidence), result);
   return result;
 }
 

@@ -6,9 +6,8 @@
 // Each throws `Error`, so that a misspelt name or a value out of range is refused before the work starts.
 namespace synthwatch {
 
-void check_parameters(const AttackParameters& parameters);
-/// Includes the parameters.
 void check_options(const AuditOptions& options);
+
 /// The options that name columns.
 void check_columns(const Frame& features, const AuditOptions& options);
 

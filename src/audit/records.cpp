@@ -1,11 +1,12 @@
 #include "audit/records.hpp"
 
+#include "sections/membership/scores.hpp"
 #include "stats/summaries.hpp"
 
 namespace synthwatch {
 
-Records make_records(const Case& audited, const Named<std::vector<double>>& scores,
-                     const std::string& headline, const std::vector<RowFlag>& flags) {
+Records make_records(const Case& audited, const Section<MembershipFigures>& membership,
+                     const std::vector<RowFlag>& flags) {
   std::vector<std::string> train_flags(audited.train.features.rows);
   for (const RowFlag& flag : flags) {
     for (const std::size_t row : flag.rows) {
@@ -14,9 +15,13 @@ Records make_records(const Case& audited, const Named<std::vector<double>>& scor
     }
   }
 
-  const auto ranked = std::ranges::find(scores, headline, &Named<std::vector<double>>::value_type::first);
+  const std::vector<ScoredAttack> none;
+  const std::vector<ScoredAttack>& attacks = membership.figures ? scores_of(audited) : none;
   Indices order =
-      ranked == scores.end() ? first_indices(audited.labels.size()) : ascending_order(ranked->second);
+      membership.figures
+          ? ascending_order(
+                std::ranges::find(attacks, membership.figures->headline, &ScoredAttack::name)->scores)
+          : first_indices(audited.labels.size());
   std::ranges::reverse(order);
   Records records;
   const auto add = [&](bool is_member, std::size_t row) {
@@ -29,8 +34,10 @@ Records make_records(const Case& audited, const Named<std::vector<double>>& scor
   for (std::size_t row = 0; row < train_flags.size(); ++row) {
     if (!train_flags[row].empty()) add(true, row);
   }
-  for (const auto& [name, values] : scores) {
-    records.scores.emplace_back(name, gather(values, order)).second.resize(records.row.size(), missing);
+  for (const ScoredAttack& attack : attacks) {
+    if (attack.scores.empty()) continue;
+    records.scores.emplace_back(attack.name, gather(attack.scores, order))
+        .second.resize(records.row.size(), missing);
   }
   return records;
 }

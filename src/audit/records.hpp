@@ -1,12 +1,12 @@
 #pragma once
 
-#include "audit/case.hpp"
-#include "audit/evidence.hpp"
+#include "sections/case.hpp"
+#include "sections/evidence.hpp"
 
 namespace synthwatch {
 
-/// Every target, and every flagged training row that is not one, ordered by the `headline` attack's score.
-Records make_records(const Case& audited, const Named<std::vector<double>>& scores,
-                     const std::string& headline, const std::vector<RowFlag>& flags);
+/// Every target, and every flagged training row that is not one, ordered by the headline attack's score.
+Records make_records(const Case& audited, const Section<MembershipFigures>& membership,
+                     const std::vector<RowFlag>& flags);
 
 }  // namespace synthwatch

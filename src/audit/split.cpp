@@ -6,12 +6,12 @@
 #include "base/fail.hpp"
 #include "base/random.hpp"
 #include "measures/matches.hpp"
+#include "options/values.hpp"
 
 namespace synthwatch {
 
 Split split(const Table& real, const SplitOptions& options) {
-  if (!(options.holdout_share > 0 && options.holdout_share < 1))
-    fail("--holdout-share must lie between 0 and 1");
+  check_settings({.assess = {.holdout_share = options.holdout_share}}, Command::split);
   const Indices person = options.by.empty()
                              ? first_indices(real.rows())
                              : persons_of(align(std::array{&real}, 1, {.by = options.by}).tables[0]);

@@ -8,6 +8,7 @@
 #include <thread>
 #include <vector>
 
+#include "base/caller.hpp"
 #include "synthwatch/error.hpp"
 
 namespace synthwatch {
@@ -59,6 +60,7 @@ class Loop {
 
   void help() {
     current_run = &run_;
+    current_caller = caller_;
     for (std::size_t item = next_++; item < count_; item = next_++) run_item(item);
     ++run_.idle_threads;
   }
@@ -90,6 +92,7 @@ class Loop {
   const std::function<void(std::size_t)>& body_;
   std::string_view stage_;
   bool reports_;
+  Caller caller_ = current_caller;
   std::atomic<std::size_t> next_ = 0;
   std::mutex mutex_;
   std::size_t done_ = 0;

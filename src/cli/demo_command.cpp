@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
-#include "cli/session.hpp"
+#include "cli/flags.hpp"
 #include "io/output.hpp"
-#include "report/passage.hpp"
+#include "report/terminal.hpp"
 #include "synthwatch/demo.hpp"
 #include "synthwatch/report.hpp"
 
@@ -27,7 +27,8 @@ AuditResult audit_demo_release(const DemoTables& tables, const Table& release, c
   return result;
 }
 
-void run_demo(const std::filesystem::path& out, Session& session) {
+void run_demo(Session& session) {
+  const std::filesystem::path& out = session.settings.files.out;
   // The demo's file names are those that users give their real tables.
   if (!out.empty() && std::filesystem::exists(out) && !std::filesystem::is_empty(out) &&
       !std::filesystem::exists(out / "leaking.csv")) {
@@ -49,13 +50,10 @@ void run_demo(const std::filesystem::path& out, Session& session) {
 }  // namespace
 
 void add_demo_command(CLI::App& app, Session& session) {
-  CLI::App& command = *app.add_subcommand(
-      "demo", "Audit two releases of a simulated trial, one that leaks and one that does not");
-  const auto out = std::make_shared<std::filesystem::path>();
-  add_path_option(command, "--out", *out, "Write the tables and both reports here")->type_name("DIR");
-  add_run_options(command, session);
-  command.footer("Example:\n  synthwatch demo --out demo");
-  command.callback([&session, out] { run_demo(*out, session); });
+  add_command(app, session, Command::demo,
+              {"demo", "Audit two releases of a simulated trial, one that leaks and one that does not",
+               "Example:\n  synthwatch demo --out demo"},
+              run_demo);
 }
 
 }  // namespace synthwatch

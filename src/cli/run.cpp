@@ -6,7 +6,7 @@
 #include <csignal>
 #include <cstdio>
 
-#include "cli/session.hpp"
+#include "cli/flags.hpp"
 #include "synthwatch/error.hpp"
 
 namespace synthwatch {
@@ -54,10 +54,11 @@ std::string usage_error(const CLI::App& app, const CLI::ParseError& error) {
 }  // namespace
 
 int run_command(std::span<const std::string> arguments, const ExtraReader& extra_reader) {
+  const CallerScope command_line(Caller{});
   Session session{.extra_reader = extra_reader};
   session.control.stop = &interrupted;
   session.control.on_progress = [&](std::string_view stage, double done) {
-    if (!session.quiet) session.progress.show(stage, done);
+    if (!session.settings.quiet) session.progress.show(stage, done);
   };
   std::signal(SIGINT, on_interrupt);
   for (const int signal : {SIGTERM, SIGHUP}) {

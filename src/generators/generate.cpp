@@ -7,6 +7,7 @@
 #include "base/wording.hpp"
 #include "generators/seeded.hpp"
 #include "generators/synthesise.hpp"
+#include "options/values.hpp"
 #include "table/dataset.hpp"
 
 namespace synthwatch {
@@ -22,23 +23,23 @@ std::uint64_t seed_from_system() {
 
 void check_sizes(const Frame& real, const GenerateOptions& options) {
   const GeneratorOptions& generator = options.generator;
-  if (options.rows == 0U) fail("--rows must be at least 1");
+
   if (options.rows > most_generated_cells / real.width()) {
-    fail("--rows can be at most {} for this table; generate in several parts",
+    fail("{} can be at most {} for this table; generate in several parts", "rows"_option,
          most_generated_cells / real.width());
   }
   if (options.balance && (generator.within.empty() || options.rows))
-    fail("--balance needs --target, and sets the number of rows itself");
+    fail("{} needs {}, and sets the number of rows itself", "balance"_option, "target"_option);
   const std::size_t k = neighbour_count(generator);
   const std::size_t needed = generator.method == Method::simulant ? k : k + 1;
   if (real.rows < needed)
-    fail("k = {} needs {} rows, and the generator was given {}; lower --k", k, needed, real.rows);
+    fail("k = {} needs {} rows, and the generator was given {}; lower {}", k, needed, real.rows, "k"_option);
   if (generator.within.empty()) return;
   for (const auto& [key, rows] :
-       rows_by_class(real.columns[find_column(real, generator.within, "--target")])) {
+       rows_by_class(real.columns[find_column(real, generator.within, spelled(classes_option()))])) {
     if (rows.size() >= std::max<std::size_t>(needed, 2)) continue;
-    fail("the class of row {} in column '{}' has only {}, too few for k = {}; lower --k or merge the class",
-         rows[0] + 1, generator.within, counted(rows.size(), "row"), k);
+    fail("the class of row {} in column '{}' has only {}, too few for k = {}; lower {} or merge the class",
+         rows[0] + 1, generator.within, counted(rows.size(), "row"), k, "k"_option);
   }
 }
 
@@ -71,12 +72,15 @@ void restore_header(const Dataset& data, const ColumnOptions& options, Generated
 
 Generated generate(const Table& real, const GenerateOptions& options, const Control& control) {
   const RunScope scope(control);
+  const CallerScope caller(Command::generate);
+  check_settings({.generate = options}, Command::generate);
   if (real.rows() == 0) fail("{}: the real table has no rows; check that it is the right one", real.source);
   const Dataset data = align(std::array{&real}, 1, options.columns);
   const Frame& features = data.tables[0].features;
   if (features.width() == 0)
     fail("{}: there is no column to generate; see `synthwatch inspect`", real.source);
-  if (!options.generator.within.empty()) find_column(features, options.generator.within, "--target");
+  if (!options.generator.within.empty())
+    find_column(features, options.generator.within, spelled(classes_option()));
   check_generator(features, options.generator);
   check_sizes(features, options);
 
@@ -85,9 +89,10 @@ Generated generate(const Table& real, const GenerateOptions& options, const Cont
                                     ? synthesise_to_balance(features, options.generator, seed)
                                     : synthesise_linked(features, options.generator, seed, options.rows);
   const std::size_t rows = release.rows.rows;
-  if (rows == 0 && options.balance) fail("--balance made no rows; check that the classes differ in size");
+  if (rows == 0 && options.balance)
+    fail("{} made no rows; check that the classes differ in size", "balance"_option);
   if (rows < options.rows.value_or(1))
-    fail("Simulant deletes outputs that equal a real row, and too few others came; raise --k");
+    fail("Simulant deletes outputs that equal a real row, and too few others came; raise {}", "k"_option);
 
   Generated generated{.table = to_table(release.rows),
                       .links = {.columns = {numbered_from_one("synthetic_row", first_indices(rows)),

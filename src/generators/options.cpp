@@ -2,13 +2,11 @@
 #include "base/wording.hpp"
 #include "generators/seeded.hpp"
 #include "generators/synthesise.hpp"
+#include "options/values.hpp"
 #include "table/dataset.hpp"
 
 namespace synthwatch {
 namespace {
-
-/// Memory and the neighbour search grow with k, and no published setting comes near this.
-constexpr std::size_t most_neighbours = 1000;
 
 bool has_simulant_settings(const GeneratorOptions& options) {
   const GeneratorOptions defaults;
@@ -18,19 +16,8 @@ bool has_simulant_settings(const GeneratorOptions& options) {
 
 }  // namespace
 
-std::vector<std::string> method_names() {
-  return {"smote", "simulant", "avatar"};
-}
-
-std::string name_of(Method method) {
-  return method_names().at(static_cast<std::size_t>(method));
-}
-
-Method method_named(std::string_view name) {
-  const std::vector<std::string> names = method_names();
-  const auto found = std::ranges::find(names, name);
-  if (found == names.end()) fail("--method: there is no '{}'; choose from {}", name, listed(names));
-  return static_cast<Method>(found - names.begin());
+Option classes_option() {
+  return current_caller.command == Command::generate ? "target"_option : "within"_option;
 }
 
 std::size_t neighbour_count(const GeneratorOptions& options) {
@@ -38,25 +25,22 @@ std::size_t neighbour_count(const GeneratorOptions& options) {
 }
 
 void check_generator(const Frame& real, const GeneratorOptions& options) {
-  const std::size_t k = neighbour_count(options);
-  if (k == 0 || k > most_neighbours) fail("--k must be from 1 to {}", most_neighbours);
-  if (options.components == 0U) fail("--components must be at least 1");
-  if (!(options.noise >= 0 && options.noise <= 1)) fail("--noise must be from 0 to 1");
-  if (!(options.correlation >= 0 && options.correlation <= 1)) fail("--correlation must be from 0 to 1");
-  if (options.unscaled && options.method != Method::smote) fail("--unscaled is for --method smote only");
+  check_settings({.generator = options}, Command::generate);
+  if (options.unscaled && options.method != Method::smote) fail("{} is for smote only", "unscaled"_option);
   if (options.round_integers && options.method != Method::avatar)
-    fail("--round-integers is for --method avatar only; the others always round");
+    fail("{} is for avatar only; the others always round", "round_integers"_option);
   if (has_simulant_settings(options) && options.method != Method::simulant)
-    fail("--noise, --correlation, --group and --drop-outliers are for --method simulant only");
+    fail("{}, {}, {} and {} are for simulant only", "noise"_option, "correlation"_option, "group"_option,
+         "drop_outliers"_option);
   for (const std::vector<std::string>& group : options.groups) {
-    for (const std::string& name : group) find_column(real, name, "--group");
+    for (const std::string& name : group) find_column(real, name, spelled("group"_option));
   }
   if (!options.within.empty() &&
-      !real.field(find_column(real, options.within, "the classes")).is_discrete()) {
+      !real.field(find_column(real, options.within, spelled(classes_option()))).is_discrete()) {
     fail(
         "column '{}' is a measurement, so it has no classes to generate within; name another, or give it to "
-        "--categorical",
-        options.within);
+        "{}",
+        options.within, "categorical"_option);
   }
 }
 

@@ -19,6 +19,7 @@
 #include "io/bytes.hpp"
 #include "io/output.hpp"
 #include "io/private_files.hpp"
+#include "options/option.hpp"
 
 namespace synthwatch {
 namespace {
@@ -37,8 +38,8 @@ std::filesystem::path find_program(const std::string& name) {
       if (can_run(std::filesystem::path(folder) / name)) return std::filesystem::path(folder) / name;
     }
   }
-  fail("--command: there is no program '{}' that can be run; check its path, or put its interpreter first",
-       name);
+  fail("{}: there is no program '{}' that can be run; check its path, or put its interpreter first",
+       "command"_option, name);
 }
 
 /// A program in a process group of its own, which ends with this object.
@@ -81,7 +82,8 @@ class ChildProcess {
       if (end.si_pid != 0) return end.si_status == 0 ? "" : fmt::format("exited with code {}", end.si_status);
       check_cancelled();
       const double waited = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-      if (waited > timeout_seconds) return fmt::format("was stopped after {} s (--timeout)", timeout_seconds);
+      if (waited > timeout_seconds)
+        return fmt::format("was stopped after {} s ({})", timeout_seconds, "timeout"_option);
       std::this_thread::sleep_for(std::chrono::duration<double>(std::clamp(waited / 20, 0.0005, 0.02)));
     }
   }
@@ -134,7 +136,8 @@ std::vector<std::string> split_command(std::string_view text) {
     }
     if (!std::exchange(is_in_word, true)) {
       if (contains(std::string_view("|&;<>"), letter))
-        fail("--command runs without a shell, so '{}' does nothing; put the steps in a script", letter);
+        fail("{} runs without a shell, so '{}' does nothing; put the steps in a script", "command"_option,
+             letter);
       words.emplace_back();
     }
     const char next = i + 1 < text.size() ? text[i + 1] : '\0';
@@ -146,7 +149,7 @@ std::vector<std::string> split_command(std::string_view text) {
       words.back() += letter;
     }
   }
-  if (quote != 0) fail("--command has a quote that is never closed");
+  if (quote != 0) fail("{} has a quote that is never closed", "command"_option);
   return words;
 }
 
@@ -155,9 +158,9 @@ OutsideGenerator outside_generator(const OutsideCommand& command) {
     if (std::ranges::none_of(command.words,
                              [&](const std::string& word) { return word.find(slot) != std::string::npos; })) {
       fail(
-          "--command lacks {}; the generator must learn from the file at {{train}} alone, and write a CSV "
+          "{} lacks {}; the generator must learn from the file at {{train}} alone, and write a CSV "
           "file at {{out}}",
-          slot);
+          "command"_option, slot);
     }
   }
   return [command, program = find_program(command.words[0])](const Table& train, std::size_t rows,

@@ -7,6 +7,7 @@
 #include "base/random.hpp"
 #include "base/sequences.hpp"
 #include "kernels/scan.hpp"
+#include "options/option.hpp"
 #include "synthwatch/generate.hpp"
 #include "table/frame.hpp"
 
@@ -92,6 +93,9 @@ class SeededGenerator {
   /// Printable values in one unit.
   std::vector<double> steps_;
 };
+
+/// The option that names `GeneratorOptions::within` in the current command.
+Option classes_option();
 
 /// k, or the method's default.
 std::size_t neighbour_count(const GeneratorOptions& options);

@@ -51,7 +51,8 @@ std::vector<Indices> donor_groups(const Frame& real, const GeneratorOptions& opt
   }
   for (const std::vector<std::string>& names : options.groups) {
     for (const std::string& name : names)
-      join(find_column(real, names[0], "--group"), find_column(real, name, "--group"));
+      join(find_column(real, names[0], spelled("group"_option)),
+           find_column(real, name, spelled("group"_option)));
   }
   std::vector<Indices> groups(real.width());
   for (std::size_t column = 0; column < real.width(); ++column) groups[labels[column]].push_back(column);

@@ -112,7 +112,8 @@ LinkedRelease synthesise_linked(const Frame& real, const GeneratorOptions& optio
 
 LinkedRelease synthesise_to_balance(const Frame& real, const GeneratorOptions& options, std::uint64_t seed) {
   ReleaseBuilder builder(real, options, seed);
-  const auto classes = rows_by_class(real.columns[find_column(real, options.within, "--target")]);
+  const auto classes =
+      rows_by_class(real.columns[find_column(real, options.within, spelled(classes_option()))]);
   std::size_t largest = 0;
   for (const auto& [key, rows] : classes) largest = std::max(largest, rows.size());
   for (const auto& [key, rows] : classes) builder.add(rows, largest - rows.size());

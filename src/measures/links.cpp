@@ -5,6 +5,7 @@
 #include "base/fail.hpp"
 #include "base/random.hpp"
 #include "base/wording.hpp"
+#include "options/option.hpp"
 #include "stats/intervals.hpp"
 #include "table/text.hpp"
 
@@ -53,9 +54,9 @@ Links read_links(const Table& table, std::size_t release_rows, std::size_t train
 Links row_order_links(std::size_t release_rows, std::size_t train_rows) {
   if (release_rows != train_rows) {
     fail(
-        "--links row-order needs tables of one length, but the release has {} and the training table {}; "
+        "{}: 'row-order' needs tables of one length, but the release has {} and the training table {}; "
         "give a links file",
-        counted(release_rows, "row"), counted(train_rows, "row"));
+        "links"_option, counted(release_rows, "row"), counted(train_rows, "row"));
   }
   return first_indices(release_rows);
 }

@@ -7,6 +7,7 @@
 #include "attacks/inference/guesses.hpp"
 #include "base/parallel.hpp"
 #include "learn/trees.hpp"
+#include "options/option.hpp"
 #include "space/standardiser.hpp"
 #include "stats/roc.hpp"
 #include "stats/summaries.hpp"
@@ -151,16 +152,18 @@ Section<PredictionFigures> measure_prediction(const Frame& real, const Frame& re
   if (real.width() < 2) return {.not_assessed = "There is no other column to predict the target from."};
   if (lessons[0].rows == 0 || lessons[1].rows == 0 || tested.rows == 0)
     return {.not_assessed =
-                "The target is empty in one of the tables. Give --target a column that all have."};
+                fmt::format("The target is empty in one of the tables. Give {} a column that all have.",
+                            "target"_option)};
   const PredictionTask task(lessons[1], lessons[0], tested, outcome);
   if (task.classes() > most_classes) {
     return {.not_assessed = fmt::format(
-                "The target has more than {} classes. Give --target a column with fewer, or a measurement.",
-                most_classes)};
+                "The target has more than {} classes. Give {} a column with fewer, or a measurement.",
+                most_classes, "target"_option)};
   }
   const std::vector<double> truth = task.labels(tested);
   if (std::ranges::min(truth) == std::ranges::max(truth))
-    return {.not_assessed = "The target has one value in the holdout. Give --target a column that varies."};
+    return {.not_assessed = fmt::format(
+                "The target has one value in the holdout. Give {} a column that varies.", "target"_option)};
 
   const Labels labels = test_labels.take(test_rows);
   std::array<ModelFigures, 2> models;

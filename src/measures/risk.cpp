@@ -32,13 +32,13 @@ Estimate share_beyond_control(const Risk& risk) {
 }
 
 CriterionFigures criterion_figures(std::span<const AttackTally> tallies, const Labels& labels,
-                                   std::string attacker) {
+                                   Knowledge attacker) {
   // The risk's own value would favour a secret with one dominant value, where it is mostly noise.
   const AttackTally& worst = *std::ranges::max_element(tallies, {}, [&](const AttackTally& tally) {
     return std::pair(risk_of(tally, tallies.size()).risk.value_or(Estimate{}).low,
                      tally.members.rate - (tally.non_members ? tally.non_members->rate : tally.blind_rate));
   });
-  return {.attacker = std::move(attacker),
+  return {.attacker = attacker,
           .members = labels.side(true).size(),
           .non_members = labels.side(false).size(),
           .attacks = tabulate(tallies.size(),

@@ -39,6 +39,6 @@ Estimate share_beyond_control(const Risk& risk);
 
 /// There is at least one tally.
 CriterionFigures criterion_figures(std::span<const AttackTally> tallies, const Labels& labels,
-                                   std::string attacker);
+                                   Knowledge attacker);
 
 }  // namespace synthwatch

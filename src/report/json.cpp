@@ -1,34 +1,33 @@
 #include "base/fail.hpp"
-#include "report/result_json.hpp"
-#include "report/sections/checks_json.hpp"
-#include "report/sections/distances_json.hpp"
-#include "report/sections/epsilon_json.hpp"
-#include "report/sections/inference_json.hpp"
-#include "report/sections/linkability_json.hpp"
-#include "report/sections/linkage_json.hpp"
-#include "report/sections/membership_json.hpp"
-#include "report/sections/reconstruction_json.hpp"
-#include "report/sections/singling_out_json.hpp"
-#include "report/sections/utility_json.hpp"
+#include "model/result_json.hpp"
+#include "sections/all_json.hpp"
 #include "synthwatch/report.hpp"
 
 namespace synthwatch {
 
-SYNTHWATCH_JSON_FORM(AuditResult, format, verdict, summary, findings, tolerated, limits, largest_missed_leak,
-                     checks, membership, singling_out, linkability, inference, linkage, reconstruction,
-                     epsilon, distances, utility, record)
+namespace {
 
-std::string name_of(Verdict verdict) {
-  return Json(verdict);
+/// Calls `visit(key, field)` in the order of report.json.
+template <class Result, class Visitor>
+void for_each_key(Result& result, const Visitor& visit) {
+  visit("format", result.format);
+  visit("verdict", result.verdict);
+  visit("summary", result.summary);
+  visit("findings", result.findings);
+  visit("tolerated", result.tolerated);
+  visit("limits", result.limits);
+  visit("largest_missed_leak", result.largest_missed_leak);
+  for_each_section(result, visit);
+  visit("record", result.record);
 }
 
-std::string name_of(FindingKind kind) {
-  return Json(kind);
-}
+}  // namespace
 
 std::string to_json(const AuditResult& result) {
+  Json json;
+  for_each_key(result, [&](const char* key, const auto& field) { json[key] = field; });
   // A path need not be UTF-8.
-  return Json(result).dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+  return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
 AuditResult audit_from_json(std::string_view text) {
@@ -37,7 +36,9 @@ AuditResult audit_from_json(std::string_view text) {
     if (json.at("format") > AuditResult().format)
       fail("this report has a newer format; upgrade synthwatch to read it");
     if (!json.contains("verdict")) fail("this is not the report of an audit: it has no verdict");
-    return json.get<AuditResult>();
+    AuditResult result;
+    for_each_key(result, [&](const char* key, auto& field) { read_key(json, key, field); });
+    return result;
   } catch (const Json::exception& error) {
     fail("this is not the report of an audit: {}", error.what());
   }

@@ -1,10 +1,12 @@
+#include "report/terminal.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <sstream>
 
 #include "base/wording.hpp"
-#include "report/passage.hpp"
+#include "sections/all_section.hpp"
 #include "synthwatch/report.hpp"
 
 namespace synthwatch {
@@ -80,7 +82,7 @@ std::string to_text(const Grid& grid) {
 
 std::string to_text(const AuditResult& result) {
   std::string text = wrapped(result.summary) + findings_text("Findings", result.findings) +
-                     findings_text("Found, and within --tolerate", result.tolerated);
+                     findings_text("Found, and within the tolerated size", result.tolerated);
   if (!result.limits.empty()) text += "\nLimits of this audit\n";
   for (const std::string& limit : result.limits) text += wrapped(limit, 4).replace(2, 1, "-");
   if (!result.record.notes.empty()) text += "\nHow the tables were read\n";

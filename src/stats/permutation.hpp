@@ -11,7 +11,7 @@ namespace synthwatch {
 
 /// A finite value for each target that is higher for members if the release leaks.
 struct Outcome {
-  /// Unique within its section, and the same for the same test on other tables.
+  /// What a report calls it, if it does.
   std::string name;
   std::vector<double> values;
   /// Whether one fold's values depend on who is a member in another. Each pair of targets then counts twice,

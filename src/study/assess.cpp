@@ -5,9 +5,10 @@
 #include "base/parallel.hpp"
 #include "base/random.hpp"
 #include "base/wording.hpp"
+#include "options/values.hpp"
 #include "stats/summaries.hpp"
-#include "study/carrier.hpp"
 #include "study/game.hpp"
+#include "study/job_dispatch.hpp"
 #include "study/pooling.hpp"
 #include "synthwatch/split.hpp"
 #include "table/dataset.hpp"
@@ -15,17 +16,10 @@
 namespace synthwatch {
 namespace {
 
-constexpr std::size_t most_repeats = 1000;
-constexpr std::size_t fewest_game_runs = 2 * game_block_runs;
-constexpr std::size_t most_game_runs = 100'000;
-
 void check_assess_options(const AssessOptions& options) {
   if (options.generators.empty() && options.outside.empty())
-    fail("there is no generator to assess; give --method or --command");
-  if (options.repeats < 1 || options.repeats > most_repeats)
-    fail("--repeats must be from 1 to {}", most_repeats);
-  if (options.game_runs < fewest_game_runs || options.game_runs > most_game_runs)
-    fail("--game-runs must be from {} to {}", fewest_game_runs, most_game_runs);
+    fail("there is no generator to assess; give {} or {}", "method"_option, "command"_option);
+  check_settings({.assess = options}, Command::assess);
   check_options(options.audit);
 }
 
@@ -70,10 +64,10 @@ AuditRecord checked_record(const Table& real, const AssessOptions& options) {
                          threshold("tolerate", audit.tolerate, defaults.audit.tolerate)}};
 }
 
-/// The steps of one assessment. Each plans a batch, has it carried, and merges the outcomes into the result.
+/// The steps of one assessment. Each plans a batch, has it run, and merges the outcomes into the result.
 struct Assessment {
   const AssessOptions& options;
-  Carrier carrier;
+  JobDispatcher dispatcher;
   AssessResult result;
 
   /// Every setting gets the same splits, so that differences between them are not those of the splits.
@@ -85,7 +79,7 @@ struct Assessment {
         jobs.push_back(cell_job(setting, Random(options.audit.seed, "repeat", repeat)()));
       }
     }
-    const std::vector<JobOutcome> outcomes = carrier.carry(jobs, stage);
+    const std::vector<JobOutcome> outcomes = dispatcher.run(jobs, stage);
     for (std::size_t i = 0; i < outcomes.size(); ++i) {
       AssessedSetting& setting = result.settings[settings[i / options.repeats]];
       setting.repeats.push_back(
@@ -101,14 +95,14 @@ struct Assessment {
     AssessedSetting& setting = result.settings[index];
     const auto jobs =
         tabulate((options.game_runs + game_block_runs - 1) / game_block_runs, [&](std::size_t block) {
-          PlannedJob job = job_for(index, "game", options.audit.seed);
+          PlannedJob job = job_for(index, JobKind::game, options.audit.seed);
           job.task = GameTask{job.calls_generator ? setting.generator : "", block};
           return job;
         });
     // One block goes first, so that a generator which hangs on the game's table costs one time-out.
     std::vector<GameSigns> blocks;
     for (const std::span<const PlannedJob> batch : {std::span(jobs).first(1), std::span(jobs).subspan(1)}) {
-      for (const JobOutcome& outcome : carrier.carry(batch, "the direct game: " + setting.name)) {
+      for (const JobOutcome& outcome : dispatcher.run(batch, "the direct game: " + setting.name)) {
         if (!outcome.error.empty()) {
           setting.epsilon.not_assessed = fmt::format("The direct game failed: {}.", outcome.error);
           result.failures.push_back(fmt::format("{}, the direct game: {}", setting.name, outcome.error));
@@ -132,7 +126,7 @@ struct Assessment {
       AssessedSetting& setting = result.settings[index];
       const PlannedJob job = cell_job(index, Random(options.audit.seed, "confirmation of " + setting.name)());
       const AssessedCell& cell = setting.confirmation.emplace(
-          cell_from(carrier.carry({&job, 1}, "confirming")[0], setting.name + ", the fresh split"));
+          cell_from(dispatcher.run({&job, 1}, "confirming")[0], setting.name + ", the fresh split"));
       if (cell.verdict == Verdict::no_leak_found) {
         setting.reason += " A fresh split found none either.";
         result.recommended = setting.name;
@@ -144,7 +138,7 @@ struct Assessment {
   }
 
   /// The game tests the claim, so no job holds it, and one run's cells serve any claim.
-  [[nodiscard]] PlannedJob job_for(std::size_t setting, const char* kind, std::uint64_t seed) const {
+  [[nodiscard]] PlannedJob job_for(std::size_t setting, JobKind kind, std::uint64_t seed) const {
     PlannedJob job{
         .kind = kind, .audit = options.audit, .calls_generator = setting >= options.generators.size()};
     job.audit.seed = seed;
@@ -156,7 +150,7 @@ struct Assessment {
   }
 
   [[nodiscard]] PlannedJob cell_job(std::size_t setting, std::uint64_t seed) const {
-    PlannedJob job = job_for(setting, "cell", seed);
+    PlannedJob job = job_for(setting, JobKind::cell, seed);
     job.task = CellTask{job.calls_generator ? result.settings[setting].generator : "",
                         job.calls_generator && options.outside_shadow_runs, options.holdout_share};
     return job;
@@ -204,7 +198,8 @@ std::string assessment_summary(const AssessResult& result) {
   if (!result.recommended) return "There is no setting to recommend: none passed its audits. " + tally;
   if (tolerated_leak(result) != nullptr) {
     return fmt::format(
-        "The most useful setting that stays within --tolerate is \"{}\", and it does leak: {} Audit the "
+        "The most useful setting that stays within the tolerated size is \"{}\", and it does leak: {} Audit "
+        "the "
         "release itself before it goes out.",
         *result.recommended, tolerated_leak(result)->message);
   }
@@ -217,26 +212,19 @@ std::string assessment_summary(const AssessResult& result) {
 
 }  // namespace
 
-std::vector<GeneratorOptions> generator_grid(std::vector<Method> methods, std::vector<std::size_t> ks,
-                                             std::optional<std::size_t> components) {
-  if (methods.empty()) methods = {Method::smote, Method::simulant, Method::avatar};
-  if (ks.empty()) ks = {5, 20, 50};
-  std::ranges::sort(ks);
-  std::vector<GeneratorOptions> grid;
-  for (const Method method : methods) {
-    for (const std::size_t k : ks) {
-      const auto is_same = [&](const GeneratorOptions& other) {
-        return other.method == method && other.k == k;
-      };
-      if (std::ranges::none_of(grid, is_same))
-        grid.push_back({method, k, method == Method::smote ? std::nullopt : components});
+const Finding* tolerated_leak(const AssessResult& result) {
+  for (const AssessedSetting& setting : result.settings) {
+    if (result.recommended != setting.name) continue;
+    for (const AssessedCell& cell : setting.repeats) {
+      if (!cell.tolerated.empty()) return cell.tolerated.data();
     }
   }
-  return grid;
+  return nullptr;
 }
 
 AssessResult assess(const Table& real, const AssessOptions& options, const Control& control) {
   const RunScope scope(control);
+  const CallerScope caller(Command::assess);
   check_assess_options(options);
   AssessResult start{.settings = named_settings(options), .record = checked_record(real, options)};
   Assessment study{options,
@@ -249,7 +237,8 @@ AssessResult assess(const Table& real, const AssessOptions& options, const Contr
   for (std::size_t i = 0; i < count; ++i) {
     AssessedSetting& setting = study.result.settings[i];
     merge_repeats(setting, study.pooled(i));
-    setting.epsilon.not_assessed = "No differential privacy claim was given. --claimed-epsilon tests one.";
+    setting.epsilon.not_assessed =
+        fmt::format("No differential privacy claim was given. {} tests one.", "claimed_epsilon"_option);
     if (!options.audit.claimed_epsilon) continue;
     setting.epsilon.not_assessed = "The generator failed in every audit.";
     if (std::ranges::count(setting.repeats, "", &AssessedCell::error) > 0) {

@@ -3,9 +3,11 @@
 #include <map>
 
 #include "audit/options.hpp"
+#include "base/caller.hpp"
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
-#include "study/carrier.hpp"
+#include "model/sizes.hpp"
+#include "study/job_dispatch.hpp"
 #include "study/ranking.hpp"
 #include "study/tasks.hpp"
 #include "table/text.hpp"
@@ -98,11 +100,8 @@ BenchmarkCase run_case(const CaseTask& task, const AuditOptions& options, const 
                                    options);
   const std::optional<MembershipFigures>& membership = result.membership.figures;
   if (!membership) fail("no attack could run. {}", result.membership.not_assessed);
-  const auto found = [&](FindingKind kind) {
-    return std::ranges::count(result.findings, kind, &Finding::kind) > 0;
-  };
-  BenchmarkCase one{.membership_leak = found(FindingKind::membership),
-                    .holdout_is_fit = !found(FindingKind::holdout),
+  BenchmarkCase one{.membership_leak = has_kind(result.findings, FindingKind::membership),
+                    .holdout_is_fit = !has_kind(result.findings, FindingKind::holdout),
                     .members = membership->members,
                     .non_members = membership->non_members,
                     .inputs = result.record.inputs};
@@ -118,6 +117,7 @@ BenchmarkCase run_case(const CaseTask& task, const AuditOptions& options, const 
 BenchmarkResult benchmark(const std::filesystem::path& folder, const BenchmarkOptions& options,
                           const Control& control) {
   const RunScope scope(control);
+  const CallerScope caller(Command::benchmark);
   AuditOptions audit = options.audit;
   audit.only = {"checks", "membership"};
   audit.tolerate = 0;
@@ -135,7 +135,7 @@ BenchmarkResult benchmark(const std::filesystem::path& folder, const BenchmarkOp
     try {
       const CaseTask task{case_files(path), options.reading.encoding};
       if (task.files.empty()) continue;
-      jobs.push_back({"case", audit, task});
+      jobs.push_back({JobKind::benchmark_case, audit, task});
       planned.push_back(result.cases.size());
       result.cases.emplace_back(path.filename(), BenchmarkCase{});
     } catch (const std::runtime_error& error) {
@@ -146,9 +146,9 @@ BenchmarkResult benchmark(const std::filesystem::path& folder, const BenchmarkOp
     fail("{} has no subfolder with train, holdout and synthetic files; give the folder above the cases",
          folder.string());
 
-  const Carrier carrier{
+  const JobDispatcher dispatcher{
       options.jobs, control, {.custom_attacks = audit.custom_attacks, .read = options.read}};
-  const std::vector<JobOutcome> outcomes = carrier.carry(jobs, "attacking each case");
+  const std::vector<JobOutcome> outcomes = dispatcher.run(jobs, "attacking each case");
   for (std::size_t i = 0; i < outcomes.size(); ++i) {
     result.cases[planned[i]].second = outcomes[i].error.empty() ? outcomes[i].value.get<BenchmarkCase>()
                                                                 : BenchmarkCase{.error = outcomes[i].error};

@@ -5,9 +5,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "audit/verdict.hpp"
 #include "base/sequences.hpp"
 #include "base/wording.hpp"
+#include "model/finding_kinds.hpp"
+#include "model/sizes.hpp"
 #include "stats/intervals.hpp"
 
 namespace synthwatch {
@@ -48,9 +49,7 @@ bool mean_auc_is_above_chance(std::span<const AssessedCell> cells) {
   double excess = 0;
   double variance = 0;
   for (const AssessedCell& cell : cells) {
-    if (!cell.auc || cell.attack != "combined" ||
-        std::ranges::count(cell.findings, FindingKind::holdout, &Finding::kind) > 0)
-      continue;
+    if (!cell.auc || cell.attack != "combined" || has_kind(cell.findings, FindingKind::holdout)) continue;
     excess += cell.auc->value - 0.5;
     variance += std::pow((cell.auc->high - cell.auc->low) / (2 * z_95), 2);
   }
@@ -95,10 +94,9 @@ PooledVerdict pool_audits(std::span<const AssessedCell> cells, std::size_t plann
       std::ranges::any_of(cells, [&](const AssessedCell& cell) { return is_decisive(cell, planned); })) {
     return {Verdict::leak_found, found};
   }
-  const bool is_tolerated =
-      tolerate > 0 &&
-      mean_over(cells, &AssessedCell::risk).value_or(Estimate{1, 1, 1}).high - 0.01 <= tolerate;
-  if (planned > 1 && !is_tolerated && mean_auc_is_above_chance(cells)) {
+  const std::optional<Estimate> risk = mean_over(cells, &AssessedCell::risk);
+  const bool passes = risk && is_tolerated(beyond_chance(*risk), tolerate);
+  if (planned > 1 && !passes && mean_auc_is_above_chance(cells)) {
     return {Verdict::leak_found,
             fmt::format("Together, {} show a membership leak: their mean AUC is above chance.", audits)};
   }

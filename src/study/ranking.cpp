@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "model/named.hpp"
 #include "stats/summaries.hpp"
 
 namespace synthwatch {
@@ -56,7 +57,7 @@ Ranking rank_attacks(std::span<const BenchmarkCase* const> cases) {
     }
   }
   std::ranges::stable_sort(ranking.attacks, {},
-                           [](const auto& attack) { return attack.second.at(0).second.mean_rank; });
+                           [](const auto& attack) { return value_named(attack.second, "auc").mean_rank; });
   return ranking;
 }
 

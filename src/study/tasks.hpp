@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "report/studies/forms.hpp"
+#include "study/forms.hpp"
 #include "synthwatch/assess.hpp"
 #include "synthwatch/benchmark.hpp"
 

@@ -1,9 +1,9 @@
 #include <gmock/gmock.h>
 
 #include "attacks/linkage/candidates.hpp"
-#include "audit/sections.hpp"
 #include "generators/synthesise.hpp"
 #include "measures/distances.hpp"
+#include "sections/all_section.hpp"
 #include "stats/summaries.hpp"
 #include "support/trial.hpp"
 

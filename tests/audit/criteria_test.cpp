@@ -1,8 +1,8 @@
 #include <gmock/gmock.h>
 
-#include "audit/sections.hpp"
-#include "audit/sections/criterion.hpp"
 #include "base/random.hpp"
+#include "sections/all_section.hpp"
+#include "sections/criteria/criterion.hpp"
 #include "support/trial.hpp"
 #include "synthwatch/report.hpp"
 
@@ -100,7 +100,7 @@ TEST(Criteria, IndependentSamplesShowNoRiskAtUnequalSplits) {
   EXPECT_LE(risky, 5);
 }
 
-TEST(Criteria, OutcomesDoNotDependOnWhoIsAMemberAndARerunGivesTheSameOne) {
+TEST(Criteria, OutcomesDoNotDependOnWhoIsAMemberAndEachCanBeComputedAgain) {
   const Trial trial(210, 90, 1);
   const AuditOptions options;
   const TypedTable train{trial.train};
@@ -111,15 +111,9 @@ TEST(Criteria, OutcomesDoNotDependOnWhoIsAMemberAndARerunGivesTheSameOne) {
   Case swapped{options, holdout, release, &train, nullptr, nullptr, audited.targets, audited.labels};
   for (std::uint8_t& is_member : swapped.labels.is_member) is_member ^= 1;
   const auto check = [&](const auto& assess) {
-    const std::vector<Outcome> outcomes = assess(audited).evidence.comparisons.at(0).outcomes;
-    for (const Outcome& outcome : outcomes) {
-      swapped.only_outcome = outcome.name;
-      const std::vector<Outcome> rerun = assess(swapped).evidence.comparisons.at(0).outcomes;
-      EXPECT_LT(rerun.size(), outcomes.size());
-      EXPECT_EQ(rerun.at(std::ranges::find(rerun, outcome.name, &Outcome::name) - rerun.begin()).values,
-                outcome.values)
-          << outcome.name;
-    }
+    const Family family = assess(audited).evidence.families.at(0);
+    for (const Comparison& comparison : family)
+      EXPECT_EQ(comparison.compute(swapped), comparison.outcome.values) << comparison.outcome.name;
   };
   check(assess_inference);
   check(assess_linkability);

@@ -1,10 +1,10 @@
 #include <gmock/gmock.h>
 
-#include "audit/verdict.hpp"
 #include "base/random.hpp"
 #include "support/trial.hpp"
 #include "synthwatch/report.hpp"
 #include "synthwatch/split.hpp"
+#include "verdict/verdict.hpp"
 
 namespace synthwatch {
 namespace {
@@ -316,10 +316,11 @@ TEST(Tolerance, ToleratedExactCopiesDoNotHideNearCopiesBeyondIt) {
   const auto copies = [](double high) {
     return Finding{.kind = FindingKind::copies, .size = Estimate{0.03, 0.02, high}};
   };
-  const Evidence evidence{.comparisons = {{{near}, [&](std::size_t) { return copies(0.08); }}},
-                          .direct_tests = {{copies(0.04)}}};
+  const Evidence evidence{
+      .families = {{{near, [](const Case&) { return std::vector<double>(); }, [&] { return copies(0.08); }}}},
+      .direct_tests = {{copies(0.04)}}};
   AuditResult result;
-  decide(audited, std::array{Testimony{evidence, [](const Case&) { return Evidence(); }}}, result);
+  decide(audited, evidence, result);
   EXPECT_EQ(result.verdict, Verdict::leak_found);
 }
 

@@ -141,7 +141,7 @@ def test_a_broken_custom_attack_raises(tables, attack, error):
         ({"sede": 1}, TypeError, "sede"),
         ({"seed": -1}, TypeError, "seed must be a whole number"),
         ({"threads": 0}, synthwatch.Error, "threads"),
-        ({"tolerate": 2}, ValueError, "`tolerate=` is a share"),
+        ({"tolerate": 2}, ValueError, "`tolerate=` must be .* 0.01 for 1%"),
         ({"k": 5}, synthwatch.Error, "give its method"),
         ({"claimed_epsilon": -1}, synthwatch.Error, "epsilon"),
         ({"density": "gan"}, synthwatch.Error, "flow"),

@@ -1,8 +1,7 @@
 """Runs the examples of README.md and docs/, each page in a folder of its own with simulated tables.
 
 A page's `python` blocks run as one script. In its shell blocks, each line that starts with `synthwatch` runs,
-unless it is a synopsis or starts a program of the user's. Such a line may fail only for a file or a column
-that these tables do not have.
+unless it is a synopsis or starts a program of the user's. A wrong file or column name fails it.
 """
 
 import re
@@ -15,7 +14,6 @@ import synthwatch
 
 ROOT = Path(__file__).parents[2]
 PAGES = [*ROOT.glob("README.md"), *sorted(ROOT.glob("docs/*.md"))]
-OTHER_DATA = re.compile(r"no such file|not a column|no column", re.IGNORECASE)
 
 
 def blocks(page, *languages):
@@ -37,7 +35,9 @@ def commands(page):
 
 @pytest.fixture
 def folder(real, tables, as_files, tmp_path):
-    as_files(tables | {"real": real, "trial": real, "release": tables["synthetic"]}, tmp_path)
+    as_files(
+        tables | {"real": real, "trial": real, "patients": real, "release": tables["synthetic"]}, tmp_path
+    )
     as_files({"reference": synthwatch.simulate_trial(200, seed=3)}, tmp_path)
     as_files(tables, tmp_path / "releases" / "trial_noise")
     return tmp_path
@@ -55,12 +55,6 @@ def test_python_examples_run(page, folder, python, request):
 
 @pytest.mark.parametrize("page", [page for page in PAGES if any(commands(page))], ids=lambda page: page.name)
 def test_shell_examples_run(page, folder, command):
-    for_other_data = []
     for words in commands(page):
         finished = command(*words, cwd=folder, timeout=120)
-        if finished.returncode == 2 and OTHER_DATA.search(finished.stderr):
-            for_other_data.append(finished.stderr.strip())
-        else:
-            assert finished.returncode in (0, 1, 3), f"synthwatch {shlex.join(words)}\n{finished.stderr}"
-    if for_other_data:
-        pytest.skip(f"the other examples ran, but these are for other data: {for_other_data}")
+        assert finished.returncode in (0, 1, 3), f"synthwatch {shlex.join(words)}\n{finished.stderr}"

@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
+#include "model/finding_kinds.hpp"
 #include "report/html/parts.hpp"
-#include "report/html/topics.hpp"
 #include "support/trial.hpp"
 #include "synthwatch/report.hpp"
 
@@ -20,8 +20,8 @@ AuditResult result_with(Verdict verdict, std::vector<Finding> findings = {}) {
           .record = {.inputs = {{"train", "train.csv", "", 2000}}}};
 }
 
-Finding leak_of(FindingKind kind, const Estimate& size, std::string attacker = "the release alone") {
-  return {.kind = kind, .attacker = std::move(attacker), .size = size};
+Finding leak_of(FindingKind kind, const Estimate& size, Knowledge attacker = Knowledge::release) {
+  return {.kind = kind, .attacker = attacker, .size = size};
 }
 
 TEST(Page, AStoredResultGivesTheSamePage) {
@@ -34,22 +34,22 @@ TEST(Page, AStoredResultGivesTheSamePage) {
 }
 
 TEST(Page, TheFirstScreenCountsTheLargestLeakAndNamesTheLeastInformedAttacker) {
-  const AuditResult result =
-      result_with(Verdict::leak_found, {{.kind = FindingKind::epsilon},
-                                        leak_of(FindingKind::linkability, {0.2, 0.1, 0.3}, "two tables"),
-                                        leak_of(FindingKind::inference, {0.1, 0.05, 0.2}, "some columns"),
-                                        leak_of(FindingKind::copies, {0.05, 0.04, 0.06})});
-  EXPECT_THAT(
-      verdict_part(result).markup,
-      AllOf(HasSubstr("About 400 of 2,000"), HasSubstr("\"20 in 100\""), HasSubstr("<b>two tables</b>"),
-            HasSubstr("<b>the release alone</b> exposes about&nbsp;100.")));
+  const AuditResult result = result_with(
+      Verdict::leak_found, {{.kind = FindingKind::epsilon},
+                            leak_of(FindingKind::linkability, {0.2, 0.1, 0.3}, Knowledge::two_tables),
+                            leak_of(FindingKind::inference, {0.1, 0.05, 0.2}, Knowledge::known_columns),
+                            leak_of(FindingKind::copies, {0.05, 0.04, 0.06})});
+  EXPECT_THAT(verdict_part(result).markup,
+              AllOf(HasSubstr("About 400 of 2,000"), HasSubstr("\"20 in 100\""),
+                    HasSubstr("<b>the release and two tables"),
+                    HasSubstr("<b>the release alone</b> exposes about&nbsp;100.")));
 }
 
 TEST(Page, TheLeastInformedAttackerIsCreditedWithTheBestAttackOpenToThem) {
   AuditResult result =
-      result_with(Verdict::leak_found, {leak_of(FindingKind::membership, {0.9, 0.8, 1}, "labels"),
+      result_with(Verdict::leak_found, {leak_of(FindingKind::membership, {0.9, 0.8, 1}, Knowledge::labels),
                                         leak_of(FindingKind::copies, {0.05, 0.04, 0.06})});
-  const AttackFigures nearest{.attacker = "the release alone",
+  const AttackFigures nearest{.attacker = Knowledge::release,
                               .tpr_at_fpr = {{"0", {}}, {"0.001", {}}, {"0.01", {0.51, 0.4, 0.6}}}};
   result.membership.figures = MembershipFigures{.attacks = {{"dcr", {nearest}}}};
   EXPECT_THAT(verdict_part(result).markup, HasSubstr("<b>the release alone</b> exposes about&nbsp;1,000."));
@@ -64,8 +64,8 @@ TEST(Page, ALeakOfUncertainSizeNeverReadsAsNobody) {
 }
 
 TEST(Page, EachKindOfFindingGetsItsAdviceOnce) {
-  for (int kind = 0; kind <= static_cast<int>(FindingKind::holdout); ++kind) {
-    const Finding finding{.kind = static_cast<FindingKind>(kind)};
+  for (const FindingKind kind : finding_kinds) {
+    const Finding finding{.kind = kind};
     const std::string steps = advice_part(result_with(Verdict::leak_found, {finding, finding})).markup;
     const std::string advice = prose(topic_of(finding.kind).advice).markup;
     EXPECT_THAT(steps, HasSubstr(advice));

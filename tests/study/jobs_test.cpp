@@ -24,10 +24,18 @@ constexpr std::size_t field_count() {
 }
 
 TEST(Jobs, HoldEveryOption) {
-  EXPECT_EQ(Json(ColumnOptions{}).size(), field_count<ColumnOptions>());
-  EXPECT_EQ(Json(AttackParameters{}).size(), field_count<AttackParameters>());
-  EXPECT_EQ(Json(GeneratorOptions{}).size(), field_count<GeneratorOptions>());
-  EXPECT_EQ(Json(AuditOptions{}).size() + 3, field_count<AuditOptions>()) << "see study/job_forms.hpp";
+  const AuditOptions options{
+      .columns = {.ignore = {"a"}}, .tolerate = 0.1, .generator = {{Method::avatar, 7}}};
+  const Json form = job_form(options);
+  EXPECT_EQ(job_form(from_job_form(form)), form);
+  EXPECT_FALSE(from_job_form(job_form({})).generator);
+  // No row of the table stands for the three structs within, the two kinds of function, the command line and
+  // the order of the links.
+  constexpr std::size_t without_a_row = 7;
+  EXPECT_EQ(form.size() + without_a_row, field_count<AuditOptions>() + field_count<ColumnOptions>() +
+                                             field_count<AttackParameters>() +
+                                             field_count<GeneratorOptions>())
+      << "a new field needs a row in options/table.hpp";
 }
 
 TEST(Jobs, CarryATableWithoutLoss) {

@@ -2,8 +2,8 @@
 
 #include <array>
 
-#include "audit/case.hpp"
 #include "generators/jitter.hpp"
+#include "sections/case.hpp"
 #include "synthwatch/demo.hpp"
 
 namespace synthwatch {

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "synthwatch/estimate.hpp"
+#include "synthwatch/knowledge.hpp"
 
 namespace synthwatch {
 
@@ -20,7 +21,7 @@ struct DistanceMetric {
 /// The metrics that vendors quote. They are no evidence either way.
 struct DistancesFigures {
   /// What is needed to compute them.
-  std::string attacker;
+  Knowledge attacker = Knowledge::none;
   /// The dimensions of the projection in which distances are taken.
   std::size_t components = 0;
   /// `dcr` and `nndr`; with true links also `local_cloaking` and `hidden_rate`.

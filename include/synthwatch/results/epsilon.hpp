@@ -4,13 +4,13 @@
 #include <string>
 
 #include "synthwatch/estimate.hpp"
+#include "synthwatch/knowledge.hpp"
 
 namespace synthwatch {
 
 /// A differential privacy claim against the one-run bound of Steinke, Nasr and Jagielski (2023).
 struct EpsilonFigures {
-  /// What the attacker knows.
-  std::string attacker;
+  Knowledge attacker = Knowledge::none;
   double claimed_epsilon = 0;
   double claimed_delta = 0;
   /// False means "not refuted", never "confirmed".

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "synthwatch/estimate.hpp"
+#include "synthwatch/knowledge.hpp"
 
 namespace synthwatch {
 
@@ -14,8 +15,7 @@ struct LinkageAttack {
   /// The same among its most confident tenth.
   Estimate confident_rate;
   std::size_t guesses = 0;
-  /// What the attacker knows.
-  std::string attacker;
+  Knowledge attacker = Knowledge::none;
 };
 
 struct LinkageFigures {

@@ -6,12 +6,12 @@
 #include <vector>
 
 #include "synthwatch/estimate.hpp"
+#include "synthwatch/knowledge.hpp"
 
 namespace synthwatch {
 
 struct AttackFigures {
-  /// What the attacker knows.
-  std::string attacker;
+  Knowledge attacker = Knowledge::none;
   Estimate auc;
   /// At "0", "0.001", "0.01" and "0.1".
   Named<Estimate> tpr_at_fpr;
@@ -19,6 +19,8 @@ struct AttackFigures {
   Estimate epsilon;
   /// The TPR at each of `MembershipFigures::roc_fpr`.
   std::vector<double> roc_tpr;
+  /// The columns that the attack chose, strongest first. Empty for one that takes them all.
+  std::vector<std::string> columns;
 };
 
 /// The share of each side in bins that hold equal parts of the targets, from the lowest scores to the

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "synthwatch/estimate.hpp"
+#include "synthwatch/knowledge.hpp"
 
 namespace synthwatch {
 
@@ -24,8 +25,7 @@ struct GuessScore {
 
 /// The score against the training table, and what stands beside it.
 struct ReconstructionAttack : GuessScore {
-  /// What the attacker knows.
-  std::string attacker;
+  Knowledge attacker = Knowledge::none;
   std::size_t guesses = 0;
   /// The same guesses against the holdout. Only its recalls compare with the training table's: precision
   /// grows with the size of the table.

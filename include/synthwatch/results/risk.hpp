@@ -5,6 +5,7 @@
 #include <string>
 
 #include "synthwatch/estimate.hpp"
+#include "synthwatch/knowledge.hpp"
 
 namespace synthwatch {
 
@@ -20,8 +21,7 @@ struct Risk {
 
 /// What singling out, linkability and inference each report.
 struct CriterionFigures {
-  /// What the attacker knows.
-  std::string attacker;
+  Knowledge attacker = Knowledge::none;
   /// The numbers of targets.
   std::size_t members = 0;
   std::size_t non_members = 0;

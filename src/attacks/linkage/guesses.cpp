@@ -54,21 +54,23 @@ std::size_t affordable_outputs(std::size_t real_rows, std::size_t targets) {
   return std::min(targets, std::max(fewest_outputs, targets * seeds_per_target / (2 * fewest_candidates)));
 }
 
-Named<LinkGuesses> link_by_distance(const Frame& real, const Frame& outputs, std::size_t components,
-                                    std::uint64_t seed) {
+std::vector<LinkAttempt> link_by_distance(const Frame& real, const Frame& outputs, std::size_t components,
+                                          std::uint64_t seed) {
   Random random(seed, "random links");
   const MixedSpace space(real);
   const Famd latent(real, components);
-  return {{"random", tabulate(outputs.rows,
-                              [&](std::size_t i) {
-                                return LinkGuess{i, random.below(real.rows), random.uniform()};
-                              })},
-          {"nearest", nearest_seeds(space(outputs), space(real))},
-          {"nearest_latent", nearest_seeds(latent(outputs), latent(real))}};
+  return {{"random", Knowledge::real_table,
+           tabulate(outputs.rows,
+                    [&](std::size_t i) {
+                      return LinkGuess{i, random.below(real.rows), random.uniform()};
+                    }),
+           true},
+          {"nearest", Knowledge::real_table, nearest_seeds(space(outputs), space(real))},
+          {"nearest_latent", Knowledge::real_table, nearest_seeds(latent(outputs), latent(real))}};
 }
 
-Named<LinkGuesses> link_by_likelihood(const Frame& real, const Frame& outputs, std::size_t release_rows,
-                                      const GeneratorOptions& options, std::uint64_t seed) {
+std::vector<LinkAttempt> link_by_likelihood(const Frame& real, const Frame& outputs, std::size_t release_rows,
+                                            const GeneratorOptions& options, std::uint64_t seed) {
   const auto generator = fit_generator(real, options);
   const std::size_t count =
       std::clamp(candidate_budget / std::max(outputs.rows, real.rows), fewest_candidates, most_candidates);
@@ -91,12 +93,13 @@ Named<LinkGuesses> link_by_likelihood(const Frame& real, const Frame& outputs, s
   });
   const std::size_t capacity =
       options.with_replacement ? release_rows : (release_rows + real.rows - 1) / real.rows;
-  return {{"likelihood", likeliest},
-          {"assignment", assign_seeds(std::move(scores), outputs.rows, static_cast<double>(capacity))}};
+  return {{"likelihood", Knowledge::real_table_and_generator, likeliest},
+          {"assignment", Knowledge::real_table_and_generator,
+           assign_seeds(std::move(scores), outputs.rows, static_cast<double>(capacity))}};
 }
 
-Named<LinkGuesses> link_restricted(const Frame& real, const Indices& targets, const Frame& release,
-                                   const GeneratorOptions& options, std::uint64_t seed) {
+std::vector<LinkAttempt> link_restricted(const Frame& real, const Indices& targets, const Frame& release,
+                                         const GeneratorOptions& options, std::uint64_t seed) {
   const auto generator = fit_generator(release, options);
   const Frame known = take_rows(real, targets);
   const Seeds seeds = generator->outside_seeds(known);
@@ -119,9 +122,10 @@ Named<LinkGuesses> link_restricted(const Frame& real, const Indices& targets, co
     return reversed;
   };
   const Famd projection(release, options.components.value_or(default_components(release)));
-  return {{"restricted", guesses},
-          {"restricted_nearest", nearest_outputs(space(known), points)},
-          {"restricted_nearest_latent", nearest_outputs(projection(known), projection(release))}};
+  return {{"restricted", Knowledge::one_row_and_generator, guesses},
+          {"restricted_nearest", Knowledge::one_row, nearest_outputs(space(known), points)},
+          {"restricted_nearest_latent", Knowledge::one_row,
+           nearest_outputs(projection(known), projection(release))}};
 }
 
 }  // namespace synthwatch

@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "base/sequences.hpp"
-#include "synthwatch/estimate.hpp"
 #include "synthwatch/generate.hpp"
+#include "synthwatch/knowledge.hpp"
 #include "table/frame.hpp"
 
 // The attacks that say which real row a release row came from. None of them sees the true links.
@@ -21,18 +21,26 @@ struct LinkGuess {
 
 using LinkGuesses = std::vector<LinkGuess>;
 
+struct LinkAttempt {
+  std::string name;
+  Knowledge attacker;
+  LinkGuesses guesses;
+  /// It only shows what chance gives.
+  bool is_blind = false;
+};
+
 /// `random`, `nearest` and `nearest_latent`: a guess for each output.
-Named<LinkGuesses> link_by_distance(const Frame& real, const Frame& outputs, std::size_t components,
-                                    std::uint64_t seed);
+std::vector<LinkAttempt> link_by_distance(const Frame& real, const Frame& outputs, std::size_t components,
+                                          std::uint64_t seed);
 
 /// `likelihood` and `assignment`: a guess for each output. They are some of a release of `release_rows`.
-Named<LinkGuesses> link_by_likelihood(const Frame& real, const Frame& outputs, std::size_t release_rows,
-                                      const GeneratorOptions& options, std::uint64_t seed);
+std::vector<LinkAttempt> link_by_likelihood(const Frame& real, const Frame& outputs, std::size_t release_rows,
+                                            const GeneratorOptions& options, std::uint64_t seed);
 
 /// `restricted` and its baselines `restricted_nearest` and `restricted_nearest_latent`: a guess for each of
 /// the `targets`, made from that real row and the release alone.
-Named<LinkGuesses> link_restricted(const Frame& real, const Indices& targets, const Frame& release,
-                                   const GeneratorOptions& options, std::uint64_t seed);
+std::vector<LinkAttempt> link_restricted(const Frame& real, const Indices& targets, const Frame& release,
+                                         const GeneratorOptions& options, std::uint64_t seed);
 
 /// How many outputs `link_by_likelihood` can take if it is to model a number of seeds in proportion to
 /// `targets`.

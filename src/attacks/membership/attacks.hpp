@@ -8,28 +8,51 @@
 
 namespace synthwatch {
 
-/// An attack that uses no labels. One that needs a reference scores a fold; the others score the whole view.
+using Folds = std::span<const Fold* const>;
+
+/// An attack that uses no labels: a built-in one, the shadow ensemble or the user's own. Each feeds
+/// `combined`.
 struct MembershipAttack {
-  const char* name;
-  const char* attacker;
-  std::variant<Scores (*)(const View&), Scores (*)(const Fold&)> score;
+  using OfView = Scores (*)(const View&);
+  /// It needs a reference, and scores one fold at a time...
+  using OfFold = Scores (*)(const Fold&);
+  /// ...or all folds in one go. It returns no scores if it fails.
+  using OfFolds = std::function<Scores(const View&, Folds)>;
+
+  std::string name;
+  Knowledge attacker;
+  std::variant<OfView, OfFold, OfFolds> score;
   /// Slow attacks run only on request.
   bool is_slow = false;
   /// It cannot run on fewer measurement columns.
   std::size_t fewest_measurements = 0;
+  /// For an attack that chooses among the columns: those that it chose, strongest first.
+  Indices (*columns)(const View&) = nullptr;
+  /// Of a fold, if it needs a reference. A covariance takes two rows.
+  std::size_t fewest_reference_rows = 2;
 
-  [[nodiscard]] bool needs_reference() const { return score.index() == 1; }
+  [[nodiscard]] bool needs_reference() const { return !std::holds_alternative<OfView>(score); }
 };
 
+/// What became of an attack.
+struct ScoredAttack {
+  std::string name;
+  Knowledge attacker = Knowledge::none;
+  /// Empty if the attack could not run, and then `not_assessed` says why.
+  Scores scores;
+  bool cross_fitted = false;
+  std::string not_assessed;
+  std::vector<std::string> columns;
+};
+
+/// The built-in attacks.
 std::span<const MembershipAttack> membership_attacks();
 
 /// Puts the scores that `of_fold(i)` gives for the targets of each fold in the order of the view's targets.
-Scores score_folds(const View& view, std::span<const Fold* const> folds,
-                   const std::function<Scores(std::size_t)>& of_fold);
+Scores score_folds(const View& view, Folds folds, const std::function<Scores(std::size_t)>& of_fold);
 
 /// Runs the attacks side by side. The folds hold each of the view's targets once.
-std::vector<Scores> run_attacks(std::span<const MembershipAttack> attacks, const View& view,
-                                std::span<const Fold* const> folds);
+std::vector<Scores> run_attacks(std::span<const MembershipAttack> attacks, const View& view, Folds folds);
 
 Scores gen_lra(const Fold& fold);
 Scores gen_lra_refit(const Fold& fold);

@@ -19,7 +19,7 @@ bool is_within_reach(const Line& line, double place) {
   return line.beyond(place) <= longest_reach * (line.last - line.first);
 }
 
-std::optional<Candidate> crossing_of_pairs(const Canvas& canvas, const Scatter& scatter, const Line& first,
+std::optional<Candidate> crossing_of_pairs(const BlendSpace& space, const Scatter& scatter, const Line& first,
                                            const Line& second) {
   // Lines that share a point cross there.
   if (std::ranges::find_first_of(first.points, second.points) != first.points.end()) return std::nullopt;
@@ -29,7 +29,7 @@ std::optional<Candidate> crossing_of_pairs(const Canvas& canvas, const Scatter& 
     return std::nullopt;
   }
   Candidate candidate{
-      .position = canvas.snapped(crossing->position),
+      .position = space.snapped(crossing->position),
       .witnesses = {scatter.rows[first.end_near(crossing->first_place)][0],
                     scatter.rows[second.end_near(crossing->second_place)][0]},
       .crossings = 1,
@@ -46,7 +46,7 @@ std::optional<Candidate> crossing_of_pairs(const Canvas& canvas, const Scatter& 
 }
 
 /// For each point, where its lines cross those of its neighbours.
-std::vector<std::vector<Candidate>> find_crossings(const Canvas& canvas, const Scatter& scatter) {
+std::vector<std::vector<Candidate>> find_crossings(const BlendSpace& space, const Scatter& scatter) {
   const Neighbours neighbours = nearest_others(scatter.points, points_crossed);
   std::vector<std::vector<Line>> lines(scatter.size());
   parallel_blocks(scatter.size(), 256, [&](std::size_t begin, std::size_t end) {
@@ -61,7 +61,7 @@ std::vector<std::vector<Candidate>> find_crossings(const Canvas& canvas, const S
       if (other < point && contains(neighbours.rows.row(other), point)) continue;
       for (const Line& first : lines[point]) {
         for (const Line& second : lines[other]) {
-          if (auto candidate = crossing_of_pairs(canvas, scatter, first, second))
+          if (auto candidate = crossing_of_pairs(space, scatter, first, second))
             found.push_back(std::move(*candidate));
         }
       }
@@ -106,19 +106,19 @@ class CandidateList {
 
 }  // namespace
 
-std::vector<Candidate> find_candidates(const Canvas& canvas, const Scatter& scatter,
+std::vector<Candidate> find_candidates(const BlendSpace& space, const Scatter& scatter,
                                        std::span<const Junction> junctions) {
   constexpr std::size_t most_witnesses = 15;
   CandidateList list;
   for (std::size_t point = 0; point < scatter.size(); ++point) {
     Indices witnesses = scatter.rows[point];
     witnesses.resize(std::min(witnesses.size(), most_witnesses));
-    list.add({canvas.snapped(scatter[point]), std::move(witnesses)});
+    list.add({space.snapped(scatter[point]), std::move(witnesses)});
   }
   for (const Junction& junction : junctions)
     list.add({junction.position, junction.witnesses, junction.lines()});
   const std::size_t always_kept = list.size();
-  for (std::vector<Candidate>& crossings : find_crossings(canvas, scatter)) {
+  for (std::vector<Candidate>& crossings : find_crossings(space, scatter)) {
     for (Candidate& crossing : crossings) list.add(std::move(crossing));
   }
   std::vector<Candidate> candidates = std::move(list).take();

@@ -25,11 +25,11 @@ struct Candidate {
 
 /// The release's own rows, since a blend often falls on an end of its segment, the junctions, and the most
 /// precise crossings, at most one for each release row. No two have the same position.
-std::vector<Candidate> find_candidates(const Canvas& canvas, const Scatter& scatter,
+std::vector<Candidate> find_candidates(const BlendSpace& space, const Scatter& scatter,
                                        std::span<const Junction> junctions);
 
 /// What the filter sees of each candidate: how the release lies around it.
-Matrix<float> describe_candidates(const Canvas& canvas, const Scatter& scatter,
+Matrix<float> describe_candidates(const BlendSpace& space, const Scatter& scatter,
                                   std::span<const Candidate> candidates);
 
 }  // namespace synthwatch::reconstruction

@@ -159,8 +159,8 @@ bool runs_through(const Meeting& meeting, const std::vector<Line>& lines, std::s
 }
 
 /// Pieces of the same lines meet again at the same real row. The larger meeting takes them in.
-void merge_repeats(const Canvas& canvas, const std::vector<Line>& lines, std::vector<Meeting>& meetings) {
-  const Neighbours nearby = nearest_others(canvas.points(positions_of(canvas, meetings)), 4);
+void merge_repeats(const BlendSpace& space, const std::vector<Line>& lines, std::vector<Meeting>& meetings) {
+  const Neighbours nearby = nearest_others(space.points(positions_of(space, meetings)), 4);
   for (std::size_t i = 0; i < meetings.size(); ++i) {
     for (const std::size_t other : nearby.rows.row(i)) {
       Meeting& larger = meetings[other];
@@ -192,9 +192,9 @@ std::optional<Line> pair_pointing_at(const Meeting& meeting, const std::vector<L
   return std::nullopt;
 }
 
-void add_third_lines(const Canvas& canvas, const Scatter& scatter, std::size_t searched,
+void add_third_lines(const BlendSpace& space, const Scatter& scatter, std::size_t searched,
                      std::vector<Line>& lines, std::vector<Meeting>& meetings) {
-  const Neighbours nearby = nearest(canvas.points(positions_of(canvas, meetings)), scatter.points, searched);
+  const Neighbours nearby = nearest(space.points(positions_of(space, meetings)), scatter.points, searched);
   std::vector<std::optional<Line>> pairs(meetings.size());
   parallel_for(meetings.size(), [&](std::size_t i) {
     if (meetings[i].ends.size() == 2)
@@ -211,7 +211,7 @@ void add_third_lines(const Canvas& canvas, const Scatter& scatter, std::size_t s
 
 }  // namespace
 
-std::vector<Junction> find_junctions(const Canvas& canvas, const Scatter& scatter, std::size_t k,
+std::vector<Junction> find_junctions(const BlendSpace& space, const Scatter& scatter, std::size_t k,
                                      double rows_per_seed) {
   const auto searched = static_cast<std::size_t>(
       std::clamp<double>(2 * static_cast<double>(k) * rows_per_seed, fewest_searched, most_searched));
@@ -219,23 +219,23 @@ std::vector<Junction> find_junctions(const Canvas& canvas, const Scatter& scatte
   if (lines.empty()) return {};
   std::vector<Meeting> meetings = find_meetings(scatter, lines);
   if (meetings.empty()) return {};
-  merge_repeats(canvas, lines, meetings);
-  add_third_lines(canvas, scatter, searched, lines, meetings);
+  merge_repeats(space, lines, meetings);
+  add_third_lines(space, scatter, searched, lines, meetings);
   std::vector<Junction> junctions;
   for (Meeting& meeting : meetings) {
     const Indices witnesses = tabulate(meeting.ends.size(), [&](std::size_t i) {
       return scatter.rows[point_at_end(lines, meeting.ends[i])][0];
     });
     settle(meeting, lines);
-    junctions.push_back({canvas.snapped(meeting.position), witnesses});
+    junctions.push_back({space.snapped(meeting.position), witnesses});
   }
   return junctions;
 }
 
-Frame recon_smote(const Canvas& canvas, const Frame& release, std::vector<Junction> junctions) {
+Frame recon_smote(const BlendSpace& space, const Frame& release, std::vector<Junction> junctions) {
   constexpr std::size_t fewest_lines = 3;
   std::erase_if(junctions, [](const Junction& junction) { return junction.lines() < fewest_lines; });
-  return without_twins(rows_of(canvas, junctions, release));
+  return without_twins(rows_of(space, junctions, release));
 }
 
 }  // namespace synthwatch::reconstruction

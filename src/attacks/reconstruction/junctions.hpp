@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "attacks/reconstruction/canvas.hpp"
+#include "attacks/reconstruction/blend_space.hpp"
 
 namespace synthwatch::reconstruction {
 
@@ -18,10 +18,10 @@ struct Junction {
 };
 
 /// The junctions of a release made with `k` neighbours and `rows_per_seed` rows for each real row.
-std::vector<Junction> find_junctions(const Canvas& canvas, const Scatter& scatter, std::size_t k,
+std::vector<Junction> find_junctions(const BlendSpace& space, const Scatter& scatter, std::size_t k,
                                      double rows_per_seed);
 
 /// `recon_smote` (Ganev et al.): the rows at which three or more lines meet.
-Frame recon_smote(const Canvas& canvas, const Frame& release, std::vector<Junction> junctions);
+Frame recon_smote(const BlendSpace& space, const Frame& release, std::vector<Junction> junctions);
 
 }  // namespace synthwatch::reconstruction

@@ -3,7 +3,7 @@
 #include <optional>
 #include <span>
 
-#include "attacks/reconstruction/canvas.hpp"
+#include "attacks/reconstruction/blend_space.hpp"
 
 // Straight lines through rounded points. Every length is in printed steps.
 namespace synthwatch::reconstruction {

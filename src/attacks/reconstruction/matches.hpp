@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "attacks/reconstruction/canvas.hpp"
+#include "attacks/reconstruction/blend_space.hpp"
 
 namespace synthwatch::reconstruction {
 
@@ -30,9 +30,9 @@ struct Matches {
 
 /// A real row's match depends on that row and the guesses alone, so members and non-members are treated
 /// alike.
-Matches match_guesses(const Canvas& canvas, const Frame& guesses, const Frame& real);
+Matches match_guesses(const BlendSpace& space, const Frame& guesses, const Frame& real);
 
 /// The share of some distinct real rows that another of them matches: what chance alone finds.
-double near_twin_share(const Canvas& canvas, const Frame& real);
+double near_twin_share(const BlendSpace& space, const Frame& real);
 
 }  // namespace synthwatch::reconstruction

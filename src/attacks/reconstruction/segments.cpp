@@ -30,23 +30,23 @@ struct Search {
   Matrix<float> features;
 };
 
-Search search_release(const Canvas& canvas, const Frame& release, const Briefing& briefing) {
-  const Scatter scatter(canvas, release);
+Search search_release(const BlendSpace& space, const Frame& release, const Briefing& briefing) {
+  const Scatter scatter(space, release);
   std::vector<Junction> junctions =
-      find_junctions(canvas, scatter, neighbour_count(briefing.generator), briefing.rows_per_seed);
-  const std::vector<Candidate> candidates = find_candidates(canvas, scatter, junctions);
-  return {std::move(junctions), rows_of(canvas, candidates, release),
-          describe_candidates(canvas, scatter, candidates)};
+      find_junctions(space, scatter, neighbour_count(briefing.generator), briefing.rows_per_seed);
+  const std::vector<Candidate> candidates = find_candidates(space, scatter, junctions);
+  return {std::move(junctions), rows_of(space, candidates, release),
+          describe_candidates(space, scatter, candidates)};
 }
 
 /// A release's rows huddle on their segments, as real rows do not. To stand for a real table, they take half
 /// of their numbers from their neighbours.
-Frame scrambled(const Canvas& canvas, const Frame& rows, Random& random) {
+Frame scrambled(const BlendSpace& space, const Frame& rows, Random& random) {
   constexpr std::size_t donor_count = 10;
-  const Points points = canvas.points(canvas.positions(rows));
+  const Points points = space.points(space.positions(rows));
   const Neighbours donors = nearest(points, points, donor_count);
   Frame mixed = rows;
-  for (const BlendedColumn& column : canvas.blended()) {
+  for (const BlendedColumn& column : space.blended()) {
     for (std::size_t row = 0; row < rows.rows; ++row) {
       if (random.uniform() < 0.5)
         mixed(row, column.column) = rows(donors.rows(row, random.below(donors.count())), column.column);
@@ -56,9 +56,9 @@ Frame scrambled(const Canvas& canvas, const Frame& rows, Random& random) {
 }
 
 /// The rows on the real table's grid, typed so that a generator blends and prints them as it did the release.
-Frame as_shadow_table(const Canvas& canvas, const Frame& rows) {
-  Frame table = canvas.on_real_grid(rows);
-  for (const BlendedColumn& column : canvas.blended()) {
+Frame as_shadow_table(const BlendSpace& space, const Frame& rows) {
+  Frame table = space.on_real_grid(rows);
+  for (const BlendedColumn& column : space.blended()) {
     Field field = rows.field(column.column);
     field.kind = FieldKind::number;
     field.decimals = column.decimals;
@@ -68,18 +68,18 @@ Frame as_shadow_table(const Canvas& canvas, const Frame& rows) {
 }
 
 /// A stand-in for a region of the real table, about as dense as it.
-Frame shadow_table(const Canvas& canvas, const Frame& source, bool is_release, double rows_per_seed,
+Frame shadow_table(const BlendSpace& space, const Frame& source, bool is_release, double rows_per_seed,
                    Random& random) {
   constexpr double fewest_seeds = 30;
   const double oversampling = std::max(1.0, rows_per_seed);
   const double thinning = is_release ? oversampling : 1;
   const double seeds = std::max(fewest_seeds, most_rows_of_a_run / oversampling);
-  const Indices region = region_around(canvas.points(canvas.positions(source)), random.below(source.rows),
+  const Indices region = region_around(space.points(space.positions(source)), random.below(source.rows),
                                        std::llround(seeds * thinning));
   const Indices kept =
       random.sample(region.size(), 1 + std::llround(static_cast<double>(region.size()) / thinning));
-  const Frame table = as_shadow_table(canvas, take_rows(source, gather(region, kept)));
-  return is_release ? scrambled(canvas, table, random) : table;
+  const Frame table = as_shadow_table(space, take_rows(source, gather(region, kept)));
+  return is_release ? scrambled(space, table, random) : table;
 }
 
 /// Candidates whose matches are known.
@@ -88,15 +88,15 @@ struct Lesson {
   std::vector<Match> matches;
 };
 
-Lesson shadow_run(const Canvas& canvas, const Frame& real, const Briefing& briefing, std::uint64_t seed) {
+Lesson shadow_run(const BlendSpace& space, const Frame& real, const Briefing& briefing, std::uint64_t seed) {
   if (real.rows < 2) return {};
   const std::size_t rows = std::llround(static_cast<double>(real.rows) * briefing.rows_per_seed);
   const Frame release = synthesise_linked(real, briefing.generator, seed,
                                           std::clamp<std::size_t>(rows, 2, 2 * most_rows_of_a_run))
                             .rows;
   if (release.rows == 0) return {};
-  Search search = search_release(canvas, release, briefing);
-  return {std::move(search.features), match_guesses(canvas, search.rows, real).guesses};
+  Search search = search_release(space, release, briefing);
+  return {std::move(search.features), match_guesses(space, search.rows, real).guesses};
 }
 
 /// Each candidate's chance of matching at least as well as `goal`.
@@ -148,7 +148,7 @@ Ranking filter_candidates(const Search& search, std::span<const Lesson> lessons,
 
 }  // namespace
 
-Guesses reconstruct(const Canvas& canvas, const Frame& release, const Briefing& briefing) {
+Guesses reconstruct(const BlendSpace& space, const Frame& release, const Briefing& briefing) {
   const double seeds = static_cast<double>(release.rows) / std::max(1.0, briefing.rows_per_seed);
   // A much sparser table would teach the filter other distances.
   const bool used_reference =
@@ -158,18 +158,18 @@ Guesses reconstruct(const Canvas& canvas, const Frame& release, const Briefing& 
   Search search;
   parallel_for(lessons.size() + 1, [&](std::size_t job) {
     if (job == 0) {
-      search = search_release(canvas, release, briefing);
+      search = search_release(space, release, briefing);
       return;
     }
     Random random(briefing.seed, "reconstruction shadow", job);
-    const Frame real = shadow_table(canvas, used_reference ? *briefing.reference : release, !used_reference,
+    const Frame real = shadow_table(space, used_reference ? *briefing.reference : release, !used_reference,
                                     briefing.rows_per_seed, random);
-    lessons[job - 1] = shadow_run(canvas, real, briefing, random());
+    lessons[job - 1] = shadow_run(space, real, briefing, random());
   });
   const Ranking ranking = filter_candidates(search, lessons, briefing.seed);
   // An attacker who trusts few guesses still makes the best ones, one for ten real rows.
   const std::size_t kept = std::max(ranking.trusted, static_cast<std::size_t>(std::ceil(seeds / 10)));
-  return {recon_smote(canvas, release, search.junctions), take_rows(search.rows, ranking.order),
+  return {recon_smote(space, release, search.junctions), take_rows(search.rows, ranking.order),
           std::min(kept, ranking.order.size()), used_reference};
 }
 

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "attacks/reconstruction/canvas.hpp"
+#include "attacks/reconstruction/blend_space.hpp"
 #include "synthwatch/generate.hpp"
 
 namespace synthwatch::reconstruction {
@@ -28,7 +28,7 @@ struct Guesses {
   bool used_reference = false;
 };
 
-/// Runs both attacks. The canvas has at least two blended columns.
-Guesses reconstruct(const Canvas& canvas, const Frame& release, const Briefing& briefing);
+/// Runs both attacks. The space has at least two blended columns.
+Guesses reconstruct(const BlendSpace& space, const Frame& release, const Briefing& briefing);
 
 }  // namespace synthwatch::reconstruction

@@ -141,10 +141,10 @@ void describe_neighbours(const Scatter& scatter, const Position& position,
 
 }  // namespace
 
-Matrix<float> describe_candidates(const Canvas& canvas, const Scatter& scatter,
+Matrix<float> describe_candidates(const BlendSpace& space, const Scatter& scatter,
                                   std::span<const Candidate> candidates) {
   const Neighbours nearby =
-      nearest(canvas.points(positions_of(canvas, candidates)), scatter.points, points_seen + 1);
+      nearest(space.points(positions_of(space, candidates)), scatter.points, points_seen + 1);
   const ValueCounts counts(scatter);
   Matrix<float> described(candidates.size(), feature_count, NAN);
   parallel_blocks(candidates.size(), 128, [&](std::size_t begin, std::size_t end) {

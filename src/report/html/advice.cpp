@@ -1,7 +1,7 @@
 #include <algorithm>
 
+#include "model/finding_kinds.hpp"
 #include "report/html/parts.hpp"
-#include "report/html/topics.hpp"
 
 namespace synthwatch {
 namespace {

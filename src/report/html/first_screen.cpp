@@ -2,17 +2,12 @@
 #include <cctype>
 #include <cmath>
 
-#include "attacks/knowledge.hpp"
 #include "base/wording.hpp"
+#include "model/finding_kinds.hpp"
 #include "report/html/parts.hpp"
-#include "report/html/topics.hpp"
 
 namespace synthwatch {
 namespace {
-
-bool has_kind(const std::vector<Finding>& findings, FindingKind kind) {
-  return std::ranges::count(findings, kind, &Finding::kind) > 0;
-}
 
 std::string headline_of(const AuditResult& result) {
   if (result.verdict == Verdict::leak_found) return "Leak found";
@@ -46,25 +41,6 @@ Html hundred_dots(double share) {
               filled_dots, dots);
 }
 
-/// A leak without a size ranks last.
-double share_exposed(const Finding& leak) {
-  return leak.size ? leak.size->value : -1;
-}
-
-/// The leaks, tolerated or not, from the one that concerns the most people.
-std::vector<Finding> leaks_of(const AuditResult& result) {
-  std::vector<Finding> leaks = result.findings;
-  leaks.insert(leaks.end(), result.tolerated.begin(), result.tolerated.end());
-  std::erase_if(leaks, [](const Finding& finding) { return finding.kind == FindingKind::holdout; });
-  std::ranges::stable_sort(leaks, std::greater(), share_exposed);
-  return leaks;
-}
-
-/// A leak can be certain while its size is lost in the noise. That must not read as "0 people".
-bool is_countable(const Estimate& size, double rows) {
-  return size.low > 0 && size.value * rows >= 0.5;
-}
-
 std::string people_in(const Estimate& size, double rows) {
   if (size.value == 1) return "All " + whole(rows);
   return is_countable(size, rows)
@@ -73,7 +49,7 @@ std::string people_in(const Estimate& size, double rows) {
 }
 
 Html exposed_fact(const Finding& leak, double rows) {
-  const char* title = topic_of(leak.kind).title;
+  const std::string_view title = topic_of(leak.kind).title;
   if (!leak.size)
     return fact("People exposed", "Not counted", fmt::format("{}: this finding gives no number.", title));
   const Estimate& size = *leak.size;
@@ -87,33 +63,12 @@ Html exposed_fact(const Finding& leak, double rows) {
       hundred_dots(size.value));
 }
 
-/// What each membership attack exposes. The finding gives only the strongest.
-void add_membership_leaks(const MembershipFigures& figures, std::vector<Finding>& leaks) {
-  constexpr double chance = 0.01;
-  for (const auto& [name, attack] : figures.attacks) {
-    if (!attack.figures) continue;
-    const Estimate found = tpr_at_one_percent(*attack.figures);
-    leaks.push_back({.attacker = attack.figures->attacker,
-                     .size = Estimate{found.value - chance, found.low - chance, found.high - chance}});
-  }
-}
-
-/// The attacker of the largest leak, then the one who holds only the release or else the runner-up.
-Html attacker_fact(const AuditResult& result, std::vector<Finding> leaks, double rows) {
-  const Finding largest = leaks.at(0);
-  if (largest.attacker.empty()) return {};
-  if (has_kind(leaks, FindingKind::membership) && result.membership.figures)
-    add_membership_leaks(*result.membership.figures, leaks);
-  std::erase_if(leaks, [&](const Finding& leak) {
-    return leak.attacker == largest.attacker || !leak.size || !is_countable(*leak.size, rows);
-  });
-  Html text = html("<p>An attacker who holds <b>{}</b>.</p>", largest.attacker);
-  if (!leaks.empty() && largest.attacker != knows::release) {
-    const Finding other = std::ranges::max(leaks, {}, [](const Finding& leak) {
-      return std::pair(leak.attacker == knows::release, share_exposed(leak));
-    });
-    text += html("<p>One who holds <b>{}</b> exposes about&nbsp;{}.</p>", other.attacker,
-                 whole(share_exposed(other) * rows));
+Html attacker_fact(const AuditResult& result, const Finding& largest, double rows) {
+  if (largest.attacker == Knowledge::none) return {};
+  Html text = html("<p>An attacker who holds <b>{}</b>.</p>", describe(largest.attacker));
+  if (const std::optional<Finding> other = lesser_attacker(result, rows)) {
+    text += html("<p>One who holds <b>{}</b> exposes about&nbsp;{}.</p>", describe(other->attacker),
+                 whole(other->size.value().value * rows));
   }
   return html("<div><dt>To whom</dt><dd>{}</dd></div>\n", text);
 }
@@ -125,14 +80,14 @@ Html decision_fact(const AuditResult& result) {
     return fact(label, "Not on this audit", "It has not been cleared.");
   return fact(label, "Your decision",
               result.tolerated.empty() ? "These tests give no reason against it."
-                                       : "It leaks, by less than the limit that was set with --tolerate.");
+                                       : "It leaks, by less than the size that was declared tolerable.");
 }
 
 Html facts_of(const AuditResult& result) {
   const auto rows = static_cast<double>(input_of(result.record, "train").rows);
   Html facts = decision_fact(result);
   if (const std::vector<Finding> leaks = leaks_of(result); !leaks.empty())
-    return facts + exposed_fact(leaks[0], rows) + attacker_fact(result, leaks, rows);
+    return facts + exposed_fact(leaks[0], rows) + attacker_fact(result, leaks[0], rows);
   if (result.verdict != Verdict::no_leak_found)
     return facts + fact("People exposed", "Unknown", "That is not the same as none.");
   facts += fact("People exposed", "None found", "The attacks did no better than chance explains.");
@@ -154,31 +109,32 @@ Html finding_card(const Finding& finding, bool is_tolerated, double rows) {
   if (is_tolerated) status += ", tolerated";
   std::string detail;
   if (finding.size) detail = people_in(*finding.size, rows) + " training rows, beyond chance. ";
-  if (!finding.attacker.empty()) detail += fmt::format("The attacker holds {}.", finding.attacker);
+  if (finding.attacker != Knowledge::none)
+    detail += fmt::format("The attacker holds {}.", describe(finding.attacker));
   return html("<div class=\"finding {}\"><h3>{} {}</h3>\n{}<p class=\"faint\">{}</p></div>\n", tone,
               topic_of(finding.kind).title, status_tag(tone, status), paragraph(finding.message), detail);
 }
 
-bool was_asked(const Topic& topic, const AuditResult& result) {
+bool was_asked(FindingKind kind, const AuditResult& result) {
   bool has_figures = false;
   for_each_section(result, [&](std::string_view name, const auto& section) {
-    if (name == topic.section) has_figures = section.figures.has_value();
+    if (name == topic_of(kind).section) has_figures = section.figures.has_value();
   });
-  if (topic.kind == FindingKind::row_order && result.checks.figures)
+  if (kind == FindingKind::row_order && result.checks.figures)
     return result.checks.figures->row_order.figures.has_value();
   return has_figures;
 }
 
 /// The lack of a finding means something only if the audit could have cleared the release.
-Html answer_to(const Topic& topic, const AuditResult& result) {
-  if (has_kind(result.findings, topic.kind)) return status_tag("leak_found", "leak found");
-  if (has_kind(result.tolerated, topic.kind)) return status_tag("inconclusive", "leak tolerated");
-  if (!was_asked(topic, result)) return html("<a class=\"faint\" href=\"#reach\">not tested</a>");
-  if (topic.kind == FindingKind::linkage && result.linkage.figures.value().simulated)
+Html answer_to(FindingKind kind, const AuditResult& result) {
+  if (has_kind(result.findings, kind)) return status_tag("leak_found", "leak found");
+  if (has_kind(result.tolerated, kind)) return status_tag("inconclusive", "leak tolerated");
+  if (!was_asked(kind, result)) return html("<a class=\"faint\" href=\"#reach\">not tested</a>");
+  if (kind == FindingKind::linkage && result.linkage.figures.value().simulated)
     return html("<span class=\"faint\">method only</span>");
   if (!result.limits.empty() || has_kind(result.findings, FindingKind::holdout))
     return status_tag("inconclusive", "undecided");
-  return status_tag("plain", topic.kind == FindingKind::epsilon ? "not refuted" : "no finding");
+  return status_tag("plain", kind == FindingKind::epsilon ? "not refuted" : "no finding");
 }
 
 }  // namespace
@@ -200,12 +156,13 @@ Html findings_part(const AuditResult& result) {
 
 Html questions_part(const AuditResult& result) {
   Html rows;
-  for (const Topic& topic : topics()) {
-    if (topic.kind == FindingKind::holdout) continue;
-    const Html title = was_asked(topic, result) ? html("<a href=\"#{}\">{}</a>", topic.section, topic.title)
-                                                : escaped(topic.title);
+  for (const FindingKind kind : finding_kinds) {
+    const Topic topic = topic_of(kind);
+    if (kind == FindingKind::holdout) continue;
+    const Html title = was_asked(kind, result) ? html("<a href=\"#{}\">{}</a>", topic.section, topic.title)
+                                               : escaped(topic.title);
     rows += html("<tr><th scope=\"row\">{}</th><td>{}</td><td>{}</td></tr>\n", title, topic.question,
-                 answer_to(topic, result));
+                 answer_to(kind, result));
   }
   return rows;
 }

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <type_traits>
 
-#include "report/passage.hpp"
+#include "model/passage.hpp"
 #include "synthwatch/estimate.hpp"
 
 // The parts of every page. Text enters a page only through these functions, which escape it.

@@ -14,11 +14,6 @@ Html findings_part(const AuditResult& result);
 /// Each question that the audit asks, with its answer and a link to its section.
 Html questions_part(const AuditResult& result);
 
-Html plots_of(const MembershipFigures& figures);
-Html plots_of(const LinkageFigures& figures);
-/// `attack` is what the criterion's attacks are named after, such as "column".
-Html plots_of(const CriterionFigures& figures, std::string_view attack);
-
 /// What was skipped, and the largest leak that could have been missed.
 Html reach_part(const AuditResult& result);
 /// The files, the run, the thresholds and the columns.

@@ -3,7 +3,7 @@
 
 #include "base/wording.hpp"
 #include "report/html/parts.hpp"
-#include "report/html/topics.hpp"
+#include "sections/all_section.hpp"
 
 namespace synthwatch {
 namespace {
@@ -86,13 +86,6 @@ Html column_lists(const AuditRecord& record) {
          html("<dl class=\"terms columns\">\n{}</dl>\n", types);
 }
 
-std::string section_title(std::string_view name) {
-  if (name == "checks") return "Direct checks";
-  const auto topic = std::ranges::find(topics(), name, &Topic::section);
-  if (topic != topics().end()) return topic->title;
-  return in_words({{"distances", "Distances"}, {"utility", "Utility"}}, std::string(name));
-}
-
 Html skipped_tests(const AuditResult& result) {
   Html skipped;
   const auto add = [&](std::string_view title, const auto& section) {
@@ -100,7 +93,8 @@ Html skipped_tests(const AuditResult& result) {
     skipped += definition(
         title, prose(section.not_assessed.empty() ? "It was not part of this audit." : section.not_assessed));
   };
-  for_each_section(result, [&](const char* name, const auto& section) { add(section_title(name), section); });
+  for_each_section(
+      result, [&](const char* /*name*/, const auto& section) { add(definition_of(section).title, section); });
   if (const auto& checks = result.checks.figures) {
     add("Near copies", checks->near_copies);
     add("Row order", checks->row_order);

@@ -1,8 +1,10 @@
 #include <algorithm>
 
 #include "base/wording.hpp"
+#include "options/option.hpp"
 #include "report/html/parts.hpp"
 #include "report/html/plot.hpp"
+#include "report/terminal.hpp"
 #include "synthwatch/assess.hpp"
 
 namespace synthwatch {
@@ -65,7 +67,8 @@ Plot risk_against_utility(const AssessResult& result) {
     trace->points.push_back({exactly(*setting.utility), *setting.risk,
                              result.recommended == setting.name ? label + ", recommended" : label});
     for (const double side : {-0.01, 0.01})
-      chance.points.push_back({exactly(std::clamp(*setting.utility + side, 0.0, 1.0)), exactly(0.01)});
+      chance.points.push_back(
+          {exactly(std::clamp(*setting.utility + side, 0.0, 1.0)), exactly(headline_fpr)});
   }
   std::ranges::sort(chance.points, {}, [](const PlotPoint& point) { return point.x.value; });
   if (!plot.traces.empty()) plot.traces.push_back(chance);
@@ -127,21 +130,13 @@ std::string next_step(const AssessResult& result) {
   if (std::ranges::count(result.settings, Verdict::inconclusive, &AssessedSetting::verdict) > 0)
     return "Release nothing from these settings yet. Mend what left some undecided, and run the same command "
            "again.";
-  return "Release nothing from these settings. The known remedy is a generator with differential privacy "
-         "over every step, which --command and --claimed-epsilon can assess.";
+  return fmt::format(
+      "Release nothing from these settings. The known remedy is a generator with differential privacy "
+      "over every step, which {} and {} can assess.",
+      "command"_option, "claimed_epsilon"_option);
 }
 
 }  // namespace
-
-const Finding* tolerated_leak(const AssessResult& result) {
-  for (const AssessedSetting& setting : result.settings) {
-    if (result.recommended != setting.name) continue;
-    for (const AssessedCell& cell : setting.repeats) {
-      if (!cell.tolerated.empty()) return cell.tolerated.data();
-    }
-  }
-  return nullptr;
-}
 
 std::string to_text(const AssessResult& result) {
   std::string text = wrapped(result.summary) + "\n" + to_text(settings_grid(result)) + "\n";

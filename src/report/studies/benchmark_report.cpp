@@ -1,15 +1,16 @@
 #include <algorithm>
 
 #include "base/wording.hpp"
+#include "model/named.hpp"
 #include "report/html/plot.hpp"
+#include "report/terminal.hpp"
 #include "synthwatch/benchmark.hpp"
 
 namespace synthwatch {
 namespace {
 
-/// The places in a `ByMetric`.
-constexpr std::size_t auc_metric = 0;
-constexpr std::size_t one_percent_metric = 3;
+constexpr std::string_view auc_metric = "auc";
+constexpr std::string_view one_percent_metric = "tpr_at_fpr_0.01";
 constexpr std::array metric_titles{"AUC", "TPR at FPR 0", "at 0.1%", "at 1%", "at 10%"};
 
 std::vector<std::string> metric_header(const std::string& first) {
@@ -18,7 +19,7 @@ std::vector<std::string> metric_header(const std::string& first) {
   return header;
 }
 
-std::string metric_text(std::size_t metric, double value) {
+std::string metric_text(std::string_view metric, double value) {
   return metric == auc_metric ? fmt::format("{:.3f}", value) : percent(value);
 }
 
@@ -26,12 +27,11 @@ std::string metric_text(std::size_t metric, double value) {
 Grid ranking_grid(const Ranking& ranking) {
   Grid grid{metric_header("Attack")};
   for (const auto& [attack, metrics] : ranking.attacks) {
-    const std::size_t cases = metrics.at(auc_metric).second.cases;
+    const std::size_t cases = value_named(metrics, auc_metric).cases;
     grid.rows.push_back(
         {cases == ranking.cases ? attack : fmt::format("{} ({})", attack, counted(cases, "case"))});
-    for (std::size_t i = 0; i < metrics.size(); ++i) {
-      const Standing& standing = metrics[i].second;
-      grid.rows.back().push_back(fmt::format("{} ({:.1f}, {:.0f}%)", metric_text(i, standing.mean),
+    for (const auto& [metric, standing] : metrics) {
+      grid.rows.back().push_back(fmt::format("{} ({:.1f}, {:.0f}%)", metric_text(metric, standing.mean),
                                              standing.mean_rank, 100 * standing.first_share));
     }
   }
@@ -41,7 +41,7 @@ Grid ranking_grid(const Ranking& ranking) {
 std::string ranking_summary(const Ranking& ranking) {
   if (ranking.attacks.empty()) return "There is no such case.";
   const auto& [attack, metrics] = ranking.attacks[0];
-  const Standing& auc = metrics.at(auc_metric).second;
+  const Standing& auc = value_named(metrics, auc_metric);
   return fmt::format("Over {}, `{}` has the best mean rank by AUC, {:.1f}, and {} of the first places.",
                      counted(ranking.cases, "case"), attack, auc.mean_rank, percent(auc.first_share));
 }
@@ -60,11 +60,11 @@ Grid cases_grid(const BenchmarkResult& result) {
     grid.rows.push_back({name, "failed: " + one.error});
     double best = -1;
     for (const auto& [attack, metrics] : one.attacks) {
-      if (!metrics.figures || metrics.figures->at(auc_metric).second.value <= best) continue;
-      const Estimate& auc = metrics.figures->at(auc_metric).second;
+      if (!metrics.figures || value_named(*metrics.figures, auc_metric).value <= best) continue;
+      const Estimate& auc = value_named(*metrics.figures, auc_metric);
       best = auc.value;
       grid.rows.back() = {name, case_outcome(one), attack, decimal(auc),
-                          percent(metrics.figures->at(one_percent_metric).second.value)};
+                          percent(value_named(*metrics.figures, one_percent_metric).value)};
     }
   }
   return grid;
@@ -76,7 +76,7 @@ Grid case_grid(const BenchmarkCase& one) {
     grid.rows.push_back({attack});
     if (!metrics.figures) grid.rows.back().push_back("not assessed: " + metrics.not_assessed);
     for (const auto& [metric, figure] : metrics.figures.value_or(ByMetric<Estimate>{}))
-      grid.rows.back().push_back(metric == "auc" ? decimal(figure) : percent(figure));
+      grid.rows.back().push_back(metric == auc_metric ? decimal(figure) : percent(figure));
   }
   return grid;
 }
@@ -90,7 +90,7 @@ Html ranking_plots(const Ranking& ranking) {
                  .caption = "Tied attacks share a place.",
                  .x = {.title = "Share of the cases", .low = 0, .high = 1, .is_share = true}};
   for (const auto& [attack, metrics] : ranking.attacks) {
-    const Standing& auc = metrics.at(auc_metric).second;
+    const Standing& auc = value_named(metrics, auc_metric);
     means.rows.push_back(
         {attack,
          {{auc.mean, auc.mean - auc.standard_deviation, std::min(1.0, auc.mean + auc.standard_deviation)}}});

@@ -1,8 +1,8 @@
 #include "base/fail.hpp"
 #include "base/sequences.hpp"
 #include "io/output.hpp"
-#include "report/passage.hpp"
-#include "report/studies/forms.hpp"
+#include "model/passage.hpp"
+#include "study/forms.hpp"
 
 namespace synthwatch {
 namespace {

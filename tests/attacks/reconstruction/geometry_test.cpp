@@ -45,28 +45,28 @@ std::vector<Row> on_segments(const std::vector<Row>& real, int decimals) {
 }
 
 Frame junction_guesses(const Frame& release) {
-  const Canvas canvas(release);
-  return recon_smote(canvas, release, find_junctions(canvas, Scatter(canvas, release), 2, 16));
+  const BlendSpace space(release);
+  return recon_smote(space, release, find_junctions(space, Scatter(space, release), 2, 16));
 }
 
-TEST(Canvas, TakesEachColumnsStepFromTheReleaseAndNotFromTheRealTable) {
-  const Canvas canvas(frame_of({{1, 0.25, 7.125}, {2, 0.5, 8}, {4, 1.75, 9.5}}, 1));
-  EXPECT_DOUBLE_EQ(canvas.blended()[0].step, 1);
-  EXPECT_DOUBLE_EQ(canvas.blended()[1].step, 0.01);
-  EXPECT_DOUBLE_EQ(canvas.blended()[2].step, 0.001);
-  EXPECT_DOUBLE_EQ(canvas.blended()[2].real_step, 0.1);
+TEST(BlendSpace, TakesEachColumnsStepFromTheReleaseAndNotFromTheRealTable) {
+  const BlendSpace space(frame_of({{1, 0.25, 7.125}, {2, 0.5, 8}, {4, 1.75, 9.5}}, 1));
+  EXPECT_DOUBLE_EQ(space.blended()[0].step, 1);
+  EXPECT_DOUBLE_EQ(space.blended()[1].step, 0.01);
+  EXPECT_DOUBLE_EQ(space.blended()[2].step, 0.001);
+  EXPECT_DOUBLE_EQ(space.blended()[2].real_step, 0.1);
 }
 
-TEST(Canvas, UnderSignificantDigitsTheLargestValuesSetTheStep) {
+TEST(BlendSpace, UnderSignificantDigitsTheLargestValuesSetTheStep) {
   const auto rows = tabulate(100, [](std::size_t i) {
     return Row{i < 50 ? static_cast<double>(101 + i) / 1e5 : static_cast<double>(101 + i) / 10};
   });
-  EXPECT_DOUBLE_EQ(Canvas(frame_of(rows, 5)).blended()[0].step, 0.1);
+  EXPECT_DOUBLE_EQ(BlendSpace(frame_of(rows, 5)).blended()[0].step, 0.1);
 }
 
-TEST(Canvas, ACodeIsBlendedIfTheReleaseHasFractionsOfIt) {
-  const Canvas canvas(frame_of({{0, 0, 5}, {1, 0.37, 5}, {1, 1, 5}}, 0, FieldKind::code));
-  EXPECT_EQ(canvas.copied(), (Indices{0, 2}));
+TEST(BlendSpace, ACodeIsBlendedIfTheReleaseHasFractionsOfIt) {
+  const BlendSpace space(frame_of({{0, 0, 5}, {1, 0.37, 5}, {1, 1, 5}}, 0, FieldKind::code));
+  EXPECT_EQ(space.copied(), (Indices{0, 2}));
 }
 
 TEST(Lines, CrossOnlyPastTheirEndsAndWithinRounding) {
@@ -81,13 +81,13 @@ TEST(Lines, CrossOnlyPastTheirEndsAndWithinRounding) {
                                   {41, 0, 0},
                                   {61, 0, 0}},
                                  0);
-  const Canvas canvas(release);
-  const Scatter scatter(canvas, release);
+  const BlendSpace space(release);
+  const Scatter scatter(space, release);
   const auto line = [&](std::size_t first) { return Line(scatter, {first, first + 1}); };
 
   const std::optional<Crossing> corner = cross(line(0), line(2));
   ASSERT_TRUE(corner);
-  const Matrix<double> origin = canvas.positions(frame_of({{0, 0, 0}}, 0));
+  const Matrix<double> origin = space.positions(frame_of({{0, 0, 0}}, 0));
   for (std::size_t axis = 0; axis < 3; ++axis)
     EXPECT_NEAR(corner.value_or(Crossing{}).position.at(axis), origin(0, axis), 1e-9);
   EXPECT_FALSE(cross(line(0), line(4))) << "between the ends";
@@ -99,7 +99,7 @@ TEST(ReconSmote, FindsTheEndsOfSegmentsHoweverTheReleaseIsRounded) {
   const std::vector<Row> real = normal_rows(20, 5, 1, 1);
   for (const int decimals : {2, 4, 15}) {
     const Frame release = frame_of(on_segments(real, decimals), 1);
-    const Matches matches = match_guesses(Canvas(release), junction_guesses(release), frame_of(real, 1));
+    const Matches matches = match_guesses(BlendSpace(release), junction_guesses(release), frame_of(real, 1));
     EXPECT_GE(std::ranges::count(matches.real, Match::hit), 15) << decimals;
     EXPECT_EQ(std::ranges::count(matches.guesses, Match::miss), 0) << decimals;
   }
@@ -111,10 +111,10 @@ TEST(ReconSmote, GuessesNothingInIndependentRows) {
 }
 
 TEST(Matches, AHitIsEqualAndANearHitIsOneStepOff) {
-  const Canvas canvas(frame_of({{0.1, 0.1}, {0.5, 0.9}, {0.9, 0.4}}, 1));
+  const BlendSpace space(frame_of({{0.1, 0.1}, {0.5, 0.9}, {0.9, 0.4}}, 1));
   const Frame real = frame_of({{0.2, 0.3}, {0.5, 0.5}, {0.8, 0.8}, {missing, 0.1}}, 1);
   const Frame guesses = frame_of({{0.9, 0.9}, {0.2, 0.3}, {0.5, 0.6}, {0.5, 0.1}}, 1);
-  const Matches matches = match_guesses(canvas, guesses, real);
+  const Matches matches = match_guesses(space, guesses, real);
   EXPECT_EQ(matches.real, (std::vector{Match::hit, Match::near, Match::miss, Match::miss}));
   EXPECT_EQ(matches.guesses, (std::vector{Match::miss, Match::hit, Match::near, Match::miss}));
   EXPECT_EQ(matches.first_hit[0], 1);
@@ -123,10 +123,10 @@ TEST(Matches, AHitIsEqualAndANearHitIsOneStepOff) {
 TEST(Matches, ARowsMatchDoesNotDependOnTheOtherRealRows) {
   const Frame guesses = frame_of(normal_rows(60, 3, 0, 3), 0);
   const Frame real = frame_of(normal_rows(200, 3, 0, 4), 0);
-  const Canvas canvas(guesses);
-  const std::vector<Match> together = match_guesses(canvas, guesses, real).real;
+  const BlendSpace space(guesses);
+  const std::vector<Match> together = match_guesses(space, guesses, real).real;
   const Indices few = first_indices(20);
-  EXPECT_EQ(match_guesses(canvas, guesses, take_rows(real, few)).real, gather(together, few));
+  EXPECT_EQ(match_guesses(space, guesses, take_rows(real, few)).real, gather(together, few));
 }
 
 TEST(Oversampling, IsAClassThatClearlyGrewBesideTheCommonest) {
@@ -142,8 +142,8 @@ TEST(Oversampling, IsAClassThatClearlyGrewBesideTheCommonest) {
 
 TEST(Regions, HoldTheRowsNearestToTheirMiddle) {
   const Frame rows = frame_of({{0, 1}, {50, 52}, {1, 0}, {51, 50}, {2, 2}, {49, 49}}, 0);
-  const Canvas canvas(rows);
-  EXPECT_EQ(region_around(canvas.points(canvas.positions(rows)), 3, 3), (Indices{1, 3, 5}));
+  const BlendSpace space(rows);
+  EXPECT_EQ(region_around(space.points(space.positions(rows)), 3, 3), (Indices{1, 3, 5}));
 }
 
 }  // namespace

@@ -65,8 +65,8 @@ TEST(Reconstruction, TheReferenceTeachesTheFilterIfItIsLargeEnough) {
     inputs.reference = to_table(take_rows(trial.reference, first_indices(rows)));
     return figures_of(audit(inputs, reconstruction_only(Method::avatar, 2))).attacks.at(1).second.attacker;
   };
-  EXPECT_NE(attacker(40).find("population"), std::string::npos);
-  EXPECT_EQ(attacker(5).find("population"), std::string::npos);
+  EXPECT_EQ(attacker(40), Knowledge::generator);
+  EXPECT_EQ(attacker(5), Knowledge::generator_alone);
 }
 
 }  // namespace

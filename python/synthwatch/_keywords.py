@@ -1,0 +1,158 @@
+"""The types of the keyword arguments. `make stubs` writes this file from src/options/table.hpp."""
+
+from collections.abc import Callable, Sequence
+from os import PathLike
+from typing import Literal, TypedDict
+
+
+class RunOptions(TypedDict, total=False):
+    progress: Callable[[str, float], object] | None
+
+
+class AuditOptions(RunOptions, total=False):
+    only: str | Sequence[str] | None
+    attacks: str | Sequence[str] | None
+    targets: int | Literal["all"] | None
+    tolerate: float | None
+    known: str | Sequence[str] | None
+    secret: str | Sequence[str] | None
+    target: str | None
+    claimed_epsilon: float | None
+    claimed_delta: float | None
+    method: Literal["smote", "simulant", "avatar"] | None
+    k: int | None
+    components: int | None
+    within: str | None
+    with_replacement: bool | None
+    unscaled: bool | None
+    round_integers: bool | None
+    noise: float | None
+    correlation: float | None
+    groups: str | Sequence[str] | Sequence[str | Sequence[str]] | None
+    drop_outliers: bool | None
+    shadow_runs: int | None
+    gen_lra_k: int | None
+    bandwidth: float | None
+    dpi_k: int | None
+    monte_carlo_quantile: float | None
+    radius: float | None
+    trees: int | None
+    epochs: int | None
+    density: Literal["kde", "flow"] | None
+    by: str | None
+    encoding: str | None
+    categorical: str | Sequence[str] | None
+    numeric: str | Sequence[str] | None
+    ignore: str | Sequence[str] | None
+    schema: str | PathLike[str] | None
+    date_order: Literal["dmy", "mdy"] | None
+    seed: int | None
+    threads: int | None
+    quiet: bool | None
+
+
+class AssessOptions(RunOptions, total=False):
+    method: Literal["smote", "simulant", "avatar"] | Sequence[Literal["smote", "simulant", "avatar"]] | None
+    k: int | Sequence[int] | None
+    components: int | None
+    shadow: bool | None
+    repeats: int | None
+    holdout_share: float | None
+    only: str | Sequence[str] | None
+    attacks: str | Sequence[str] | None
+    targets: int | Literal["all"] | None
+    tolerate: float | None
+    known: str | Sequence[str] | None
+    secret: str | Sequence[str] | None
+    target: str | None
+    claimed_epsilon: float | None
+    claimed_delta: float | None
+    game_runs: int | None
+    shadow_runs: int | None
+    gen_lra_k: int | None
+    bandwidth: float | None
+    dpi_k: int | None
+    monte_carlo_quantile: float | None
+    radius: float | None
+    trees: int | None
+    epochs: int | None
+    density: Literal["kde", "flow"] | None
+    by: str | None
+    encoding: str | None
+    categorical: str | Sequence[str] | None
+    numeric: str | Sequence[str] | None
+    ignore: str | Sequence[str] | None
+    schema: str | PathLike[str] | None
+    date_order: Literal["dmy", "mdy"] | None
+    seed: int | None
+    threads: int | None
+    quiet: bool | None
+
+
+class BenchmarkOptions(RunOptions, total=False):
+    attacks: str | Sequence[str] | None
+    targets: int | Literal["all"] | None
+    gen_lra_k: int | None
+    bandwidth: float | None
+    dpi_k: int | None
+    monte_carlo_quantile: float | None
+    radius: float | None
+    trees: int | None
+    epochs: int | None
+    density: Literal["kde", "flow"] | None
+    by: str | None
+    encoding: str | None
+    categorical: str | Sequence[str] | None
+    numeric: str | Sequence[str] | None
+    ignore: str | Sequence[str] | None
+    schema: str | PathLike[str] | None
+    date_order: Literal["dmy", "mdy"] | None
+    seed: int | None
+    threads: int | None
+    quiet: bool | None
+
+
+class GenerateOptions(RunOptions, total=False):
+    rows: int | None
+    balance: bool | None
+    k: int | None
+    components: int | None
+    target: str | None
+    with_replacement: bool | None
+    unscaled: bool | None
+    round_integers: bool | None
+    noise: float | None
+    correlation: float | None
+    groups: str | Sequence[str] | Sequence[str | Sequence[str]] | None
+    drop_outliers: bool | None
+    by: str | None
+    encoding: str | None
+    categorical: str | Sequence[str] | None
+    numeric: str | Sequence[str] | None
+    ignore: str | Sequence[str] | None
+    schema: str | PathLike[str] | None
+    date_order: Literal["dmy", "mdy"] | None
+    seed: int | None
+    threads: int | None
+    quiet: bool | None
+
+
+class MembershipScoresOptions(RunOptions, total=False):
+    gen_lra_k: int | None
+    bandwidth: float | None
+    dpi_k: int | None
+    monte_carlo_quantile: float | None
+    radius: float | None
+    trees: int | None
+    epochs: int | None
+    density: Literal["kde", "flow"] | None
+    by: str | None
+    encoding: str | None
+    categorical: str | Sequence[str] | None
+    numeric: str | Sequence[str] | None
+    ignore: str | Sequence[str] | None
+    schema: str | PathLike[str] | None
+    date_order: Literal["dmy", "mdy"] | None
+    seed: int | None
+    threads: int | None
+    quiet: bool | None

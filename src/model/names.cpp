@@ -1,0 +1,15 @@
+#include "model/finding_kinds.hpp"
+
+namespace synthwatch {
+
+std::string name_of(Verdict verdict) {
+  return verdict == Verdict::leak_found      ? "leak_found"
+         : verdict == Verdict::no_leak_found ? "no_leak_found"
+                                             : "inconclusive";
+}
+
+std::string name_of(FindingKind kind) {
+  return std::string(traits_of(kind).name);
+}
+
+}  // namespace synthwatch

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "model/finding_kinds.hpp"
+#include "model/json_forms.hpp"
+#include "synthwatch/result.hpp"
+
+// The forms that an audit's JSON shares with the studies'.
+namespace synthwatch {
+
+inline void to_json(Json& json, Verdict verdict) {
+  json = name_of(verdict);
+}
+
+/// An unknown verdict is never a pass.
+inline void from_json(const Json& json, Verdict& verdict) {
+  verdict = Verdict::inconclusive;
+  for (const Verdict known : {Verdict::leak_found, Verdict::no_leak_found}) {
+    if (json == name_of(known)) verdict = known;
+  }
+}
+
+inline void to_json(Json& json, FindingKind kind) {
+  json = name_of(kind);
+}
+
+inline void from_json(const Json& json, FindingKind& kind) {
+  for (const FindingKind known : finding_kinds) {
+    if (json == name_of(known)) kind = known;
+  }
+}
+
+SYNTHWATCH_JSON_FORM(Finding, kind, message, attacker, size, severity, people, p_value, columns)
+SYNTHWATCH_JSON_FORM(InputRecord, role, source, sha256, rows)
+SYNTHWATCH_JSON_FORM(ColumnRecord, name, type, used, reason)
+SYNTHWATCH_JSON_FORM(Threshold, name, value, set_by)
+SYNTHWATCH_JSON_FORM(AuditRecord, version, seed, command, generator, inputs, columns, notes, thresholds)
+
+}  // namespace synthwatch

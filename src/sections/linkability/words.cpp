@@ -1,0 +1,20 @@
+#include "sections/criteria/words.hpp"
+#include "base/wording.hpp"
+#include "sections/linkability/section.hpp"
+
+namespace synthwatch {
+
+Passage describe(const LinkabilityFigures& figures, const AuditResult& result) {
+  Passage passage = describe_criterion(
+      figures, result,
+      {"Linkability", "attack",
+       "Can the release join two records of one person? The columns are split in two, and the attack "
+       "succeeds if a person's nearest release rows under one half and under the other overlap."});
+  Grid splits{{"split", "one table", "the other"}};
+  for (const auto& [name, split] : figures.splits)
+    splits.rows.push_back({name, listed(split.first, 15), listed(split.second, 15)});
+  passage.grids.push_back(std::move(splits));
+  return passage;
+}
+
+}  // namespace synthwatch
