@@ -31,6 +31,7 @@ enum class FindingKind {
   linkability,
   inference,
   copies,
+  values,
   identifiers,
   row_order,
   linkage,

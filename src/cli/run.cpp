@@ -8,6 +8,7 @@
 
 #include "cli/flags.hpp"
 #include "synthwatch/error.hpp"
+#include "table/text.hpp"
 
 namespace synthwatch {
 namespace {
@@ -33,11 +34,9 @@ void on_interrupt(int signal) {
   setitimer(ITIMER_REAL, &grace, nullptr);
 }
 
-int complain(Session& session, std::string message) {
+int complain(Session& session, const std::string& message) {
   session.progress.clear();
-  std::ranges::replace_if(
-      message, [](unsigned char letter) { return letter < 0x20; }, ' ');
-  std::fputs(fmt::format("synthwatch: {}\n", message).c_str(), stderr);
+  std::fputs(fmt::format("synthwatch: {}\n", printable(message)).c_str(), stderr);
   return bad_input;
 }
 

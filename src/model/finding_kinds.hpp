@@ -81,10 +81,17 @@ constexpr std::optional<KindTraits> find_traits(FindingKind kind) {
                 "Limit the harm: leave out sensitive columns that nobody needs."}}};
     case FindingKind::copies:
       return {{"copies",
-               ErrorShare::own(0.006),
+               ErrorShare::own(0.005),
                {"checks", "Copies", "Does it hold real rows, exactly or nearly?",
                 "It holds copies or near copies",
                 "Deleting them is not enough: the holes also point to people."}}};
+    case FindingKind::values:
+      return {{"values",
+               ErrorShare::own(0.001),
+               {"checks", "Rare values", "Does it reuse values that only one real person has?",
+                "It reuses people's own values",
+                "Merge rare labels and round exact measurements before generating, so that no value is one "
+                "person's alone."}}};
     case FindingKind::identifiers:
       return {{"identifiers",
                ErrorShare::own(0.003),

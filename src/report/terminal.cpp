@@ -8,19 +8,12 @@
 #include "base/wording.hpp"
 #include "sections/all_section.hpp"
 #include "synthwatch/report.hpp"
+#include "table/text.hpp"
 
 namespace synthwatch {
 namespace {
 
 constexpr std::size_t line_width = 100;
-
-/// A column's name must not be able to steer the terminal.
-std::string printable(std::string_view text) {
-  std::string safe(text);
-  std::ranges::replace_if(
-      safe, [](unsigned char letter) { return letter < 0x20 || letter == 0x7f; }, ' ');
-  return safe;
-}
 
 std::size_t letters(std::string_view text) {
   return std::ranges::count_if(text, [](unsigned char byte) { return (byte & 0xc0) != 0x80; });

@@ -130,10 +130,11 @@ TEST(Criteria, AgainstAHugeReleaseFewerTargetsAreSearchedAndTheRestCountForNeith
   ASSERT_EQ(searched.size(), 10'000U);
   const Outcome members_hit{"hit", {searched.is_member.begin(), searched.is_member.end()}};
   const Comparison comparison =
-      criterion_evidence(audited, {members_hit}, searched, {FindingKind::inference, "", {""}})
-          .comparisons.at(0);
-  EXPECT_NEAR(outcome_z(comparison.outcomes.at(0), labels), outcome_z(members_hit, searched), 0.01);
-  EXPECT_EQ(comparison.finding(0).size.value().value, 1);
+      criterion_evidence(audited, FindingKind::inference, Knowledge::release, {{members_hit}}, searched)
+          .families.at(0)
+          .at(0);
+  EXPECT_NEAR(outcome_z(comparison.outcome, labels), outcome_z(members_hit, searched), 0.01);
+  EXPECT_EQ(comparison.finding().size.value().value, 1);
 }
 
 TEST(Criteria, WithoutAHoldoutThereAreFiguresAndNoFindings) {

@@ -13,7 +13,7 @@ import pandas as pd
 import pytest
 import synthwatch
 from sklearn.metrics import roc_auc_score
-from synthwatch import _options
+from synthwatch import _keywords
 
 QUICK = {"only": "membership", "attacks": "dcr"}
 
@@ -205,10 +205,10 @@ def test_the_package_runs_the_same_command(command):
 @pytest.mark.parametrize(
     ("name", "keywords"),
     [
-        ("audit", _options.DeclaredAuditOptions),
-        ("generate", _options.GenerateOptions),
-        ("assess", _options.AssessOptions),
-        ("benchmark", _options.MembershipOptions),
+        ("audit", _keywords.AuditOptions),
+        ("generate", _keywords.GenerateOptions),
+        ("assess", _keywords.AssessOptions),
+        ("benchmark", _keywords.BenchmarkOptions),
     ],
 )
 def test_each_option_of_the_command_is_a_keyword(name, keywords, command):

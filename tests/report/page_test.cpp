@@ -30,7 +30,7 @@ TEST(Page, AStoredResultGivesTheSamePage) {
   ASSERT_EQ(result.verdict, Verdict::leak_found);
   const std::string page = to_html(result);
   EXPECT_EQ(to_html(audit_from_json(to_json(result))), page);
-  EXPECT_THAT(page, AllOf(HasSubstr("ROC curves"), HasSubstr("Risk by column"), Not(HasSubstr("nonymous"))));
+  EXPECT_THAT(page, AllOf(HasSubstr("ROC curves"), HasSubstr("Risk by secret"), Not(HasSubstr("nonymous"))));
 }
 
 TEST(Page, TheFirstScreenCountsTheLargestLeakAndNamesTheLeastInformedAttacker) {

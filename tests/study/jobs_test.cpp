@@ -29,9 +29,9 @@ TEST(Jobs, HoldEveryOption) {
   const Json form = job_form(options);
   EXPECT_EQ(job_form(from_job_form(form)), form);
   EXPECT_FALSE(from_job_form(job_form({})).generator);
-  // No row of the table stands for the three structs within, the two kinds of function, the command line and
-  // the order of the links.
-  constexpr std::size_t without_a_row = 7;
+  // No row of the table stands for the three structs within, the two kinds of function, the command line,
+  // the order of the links and a schema's table.
+  constexpr std::size_t without_a_row = 8;
   EXPECT_EQ(form.size() + without_a_row, field_count<AuditOptions>() + field_count<ColumnOptions>() +
                                              field_count<AttackParameters>() +
                                              field_count<GeneratorOptions>())
