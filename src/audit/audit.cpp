@@ -8,6 +8,7 @@
 #include "base/parallel.hpp"
 #include "base/wording.hpp"
 #include "generators/synthesise.hpp"
+#include "search/left_out.hpp"
 #include "sections/all_section.hpp"
 #include "sections/criteria/criterion.hpp"
 #include "verdict/verdict.hpp"
@@ -98,6 +99,9 @@ AuditResult audit(AuditInputs inputs, const AuditOptions& options, const Control
   const CallerScope caller(Command::audit);
   check_options(options);
   const Named<const Table*> tables = tables_by_role(inputs);
+  hide_real_values_in_header(inputs.synthetic,
+                             tabulate(tables.size() - 1, [&](std::size_t i) { return tables[i].second; }),
+                             options.columns.ignore);
   const Dataset data = align(tabulate(tables.size(), [&](std::size_t i) { return tables[i].second; }),
                              tables.size() - 1, options.columns);
   check_columns(data.tables[0].features, options);

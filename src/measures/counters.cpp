@@ -48,6 +48,10 @@ bool is_counter(const Series& identifier) {
   return fill_of_range(identifier) >= counter_fill;
 }
 
+std::int64_t first_number(const Series& counter) {
+  return numbered_rows(counter).at(0).first;
+}
+
 Indices telling_columns(const TypedTable& train, const TypedTable& release) {
   return indices_where(train.excluded.width(), [&](std::size_t column) {
     const Series& released = release.excluded.columns[column];

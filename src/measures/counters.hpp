@@ -18,6 +18,9 @@ double fill_of_range(const Series& identifier);
 /// Whether the identifier merely counts the rows or persons, so that equal values in two tables mean nothing.
 bool is_counter(const Series& identifier);
 
+/// The lowest number of a counter.
+std::int64_t first_number(const Series& counter);
+
 /// The excluded columns that the release has and that are no counters, so that equal values mean something.
 Indices telling_columns(const TypedTable& train, const TypedTable& release);
 

@@ -61,15 +61,18 @@ bool is_telling(const Sighting& seen) {
   return is_exact && (has_decoys || is_long_text) && (seen.twins == 0 || seen.are_long_codes);
 }
 
+bool is_tested(const Sighting& seen) {
+  return seen.train.found_persons + seen.holdout.found_persons >= fewest_tested;
+}
+
 Odds odds_among(const Sighting& seen, double rivals) {
   const Tally& train = seen.train;
   const Tally& holdout = seen.holdout;
-  if (train.found_persons == 0 && holdout.found_persons < fewest_tested) return {};
-  Odds odds;
+  Odds odds{.is_tested = is_tested(seen)};
   const bool meets_holdout = holdout.found_persons > 0 && 3 * ratio(holdout.found_persons, holdout.persons) >
                                                               ratio(train.found_persons, train.persons);
-  odds.has_seen_holdout =
-      meets_holdout && rivals * p_against_chance(seen, holdout, {}, 1) < seen_holdout_p_value;
+  odds.has_seen_holdout = meets_holdout && holdout.found_persons >= fewest_tested &&
+                          rivals * p_against_chance(seen, holdout, {}, 1) < seen_holdout_p_value;
   if (train.found_persons >= fewest_tested) {
     // A holdout that was numbered after the training table misses any range of low numbers. Decoys do not.
     if (holdout.persons > 0 && p_against_decoys(seen, train, 1) < 0.05) {
@@ -91,9 +94,7 @@ Odds odds_among(const Sighting& seen, double rivals) {
 }  // namespace
 
 std::vector<Odds> odds_of(const SearchedColumn& column) {
-  const auto rivals = std::ranges::count_if(column.sightings, [](const Sighting& seen) {
-    return seen.train.found_persons + seen.holdout.found_persons >= fewest_tested;
-  });
+  const auto rivals = std::ranges::count_if(column.sightings, is_tested);
   return tabulate(column.sightings.size(), [&](std::size_t i) {
     return odds_among(column.sightings[i], std::max(1.0, static_cast<double>(rivals)));
   });

@@ -6,6 +6,8 @@ namespace synthwatch {
 
 /// Whether chance explains a sighting. The p-values allow for the other sightings of its column.
 struct Odds {
+  /// Enough was found, on both sides together, for a test. One that is not costs the others nothing.
+  bool is_tested = false;
   /// Training persons are found more often than holdout persons. 1 without a holdout.
   double p_against_holdout = 1;
   /// They are found more often than the decoys and the real tables' own twins explain. It needs no holdout.

@@ -196,6 +196,7 @@ std::vector<Source> sources_of(std::span<const SearchedTable> tables) {
       groups.push_back(pair);
     for (const Indices& group : groups) {
       sources.push_back({index, names_at(columns, group, table.prefix),
+                         group.size() > 1 || columns[group[0]].record.used,
                          joined_rows(columns_at(columns, group)), joined_rows(columns_at(unseen, group))});
     }
   }

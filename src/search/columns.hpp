@@ -14,6 +14,7 @@ namespace synthwatch {
 struct Source {
   std::size_t table = 0;
   std::vector<std::string> names;
+  bool is_incidental = false;
   Texts train;
   Texts holdout;
 };

@@ -169,6 +169,10 @@ LeftOutRows find_left_out_rows(const SearchedTable& table) {
         fitting_rows[fit.line] += fit.spells_row ? 1 : 0;
       }
     }
+    const auto lines_fitting = [&](std::size_t rows) {
+      return std::ranges::count_if(fitting_rows, [&](std::size_t fitting) { return fitting >= rows; });
+    };
+    found.are_distinctive = 4 * lines_fitting(most_fitting_rows + 1) < lines_fitting(1);
     for (std::size_t side = 0; side < fits.size(); ++side) {
       Indices& rows = side == 0 ? found.train_rows : found.holdout_rows;
       for (const Fit& fit : fits[side]) {
@@ -203,8 +207,9 @@ void hide_real_values_in_header(Table& release, std::span<const Table* const> re
     parallel_for(found.size(), [&](std::size_t i) {
       Spelling cell;
       for_rare_cells(table->columns[i], [&](std::string_view text) {
-        if (text.size() < fewest_hidden_letters) return;
         cell.read(text);
+        const std::size_t size = cell.letters().size();
+        if (size - cell.after_zeros(0, size) < fewest_hidden_letters) return;
         for (const std::size_t column : runs.holding(cell)) {
           if (!contains(found[i], column)) found[i].push_back(column);
         }

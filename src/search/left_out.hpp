@@ -13,6 +13,8 @@ struct LeftOutRows {
   /// The rows that a left-out line spells out, and hardly any other real row fits as well.
   Indices train_rows;
   Indices holdout_rows;
+  /// Whether most lines that fit any real row fit so few. In a coarse table some do by chance.
+  bool are_distinctive = false;
   /// How many lines read like rows of data, if that is more than a table's totals take. No attack saw them.
   std::size_t data_lines = 0;
 };

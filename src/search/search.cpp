@@ -192,8 +192,13 @@ void seek_decoys(std::vector<Hunt>& hunts, std::span<const Haystack> haystacks) 
   const auto found = std::move(lists).find(haystacks, wanted);
   for (std::size_t i = 0; i < hunts.size(); ++i) {
     for (auto& [at, sighting] : hunts[i].sightings) {
-      sighting.decoys = std::reduce(decoys[i].weights.begin(), decoys[i].weights.end());
-      for (const std::size_t decoy : found[at][i]) sighting.found_decoys += decoys[i].weights[decoy];
+      // The rate is that of the draws, but only different decoys add to its precision.
+      const std::vector<std::uint32_t>& weights = decoys[i].weights;
+      const std::size_t draws = std::reduce(weights.begin(), weights.end());
+      std::size_t found_draws = 0;
+      for (const std::size_t decoy : found[at][i]) found_draws += weights[decoy];
+      sighting.decoys = weights.size() - std::ranges::count(weights, 0);
+      sighting.found_decoys = draws == 0 ? 0 : (found_draws * sighting.decoys + draws - 1) / draws;
     }
   }
 }
@@ -227,7 +232,7 @@ std::vector<SearchedColumn> search_release(std::span<const SearchedTable> tables
   seek_decoys(hunts, haystacks);
 
   auto columns = tabulate(sources.size(), [&](std::size_t i) {
-    return SearchedColumn{sources[i].table, sources[i].names, values[i].twin_share};
+    return SearchedColumn{sources[i].table, sources[i].names, sources[i].is_incidental, values[i].twin_share};
   });
   for (Hunt& hunt : hunts) {
     for (auto& [at, sighting] : hunt.sightings) columns[hunt.source].sightings.push_back(std::move(sighting));

@@ -79,6 +79,8 @@ struct SearchedColumn {
   /// The index of its table.
   std::size_t table = 0;
   std::vector<std::string> names;
+  /// Whether it is also a feature, or a pair of columns, and so is worth a mention only if it leaks.
+  bool is_incidental = false;
   /// The share of training rows whose value another person has too.
   double twin_share = 0;
   /// Only those in which something was found.

@@ -210,7 +210,7 @@ TEST(NeverCleared, AReleaseWithAColumnThatWasNotTested) {
   const Trial trial(trial_rows);
   AuditInputs inputs = trial.inputs(trial.fresh);
   inputs.synthetic.columns[5].name = "weight";
-  expect_inconclusive(inputs, "nothing in 'weight' was tested");
+  expect_inconclusive(inputs, "no attack saw 'weight'");
   const AuditResult ignoring = audit(inputs, {.columns = {.ignore = {"weight", "age"}}});
   EXPECT_TRUE(ignoring.limits.empty());
   EXPECT_THAT(ignoring.summary, HasSubstr("does not cover age and weight"));

@@ -212,6 +212,15 @@ TEST(Search, ReadsTheHeaderAndWhatWasLeftOut) {
   EXPECT_EQ(search.seen(), Seen::leak);
 }
 
+TEST(Search, AYearInATitleIsNobodysNumber) {
+  const auto number = [](std::size_t person) {
+    return std::to_string(2000 + 2 * person + mix_hash(1, person) % 2);
+  };
+  Search search = search_of(number, people::name, 0);
+  search.release.left_out = {"Made in " + number(15)};
+  EXPECT_EQ(search.seen(), Seen::nothing);
+}
+
 TEST(Search, SeeksEveryRealTablesValuesInEveryTableOfTheRelease) {
   const Table calls{
       .columns = {people::column("phone", 0, 90, [](auto row) { return people::phone(row / 3); })}};

@@ -16,9 +16,12 @@ inline constexpr double flagging_p_value = 0.001;
 Reappearance check_copies(const Case& audited, bool holdout_is_fit, Evidence& evidence);
 /// Needs a holdout.
 NearCopies check_near_copies(const Case& audited, Evidence& evidence);
-IdentifierCheck check_identifier(const Case& audited, std::size_t column, bool holdout_is_fit,
-                                 Evidence& evidence);
+Named<IdentifierCheck> check_identifiers(const Case& audited, bool holdout_is_fit, Evidence& evidence);
 Section<RowOrderCheck> check_row_order(const Case& audited, Evidence& evidence);
+
+/// Adds the test of an alignment, and returns whether it is clear.
+bool test_alignment(const OrderEvidence& order, FindingKind kind, const std::string& message,
+                    const std::vector<std::string>& columns, Evidence& evidence);
 
 /// Stops a pass if part of the release was not examined.
 void check_coverage(const Dataset& data, Evidence& evidence);

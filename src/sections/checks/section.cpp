@@ -24,11 +24,7 @@ Assessed<ChecksFigures> assess_checks(const Case& audited) {
   figures.holdout = check_unseen(audited, audited.holdout, "holdout"_option, evidence);
   const bool holdout_is_fit = audited.holdout != nullptr && evidence.holdout_faults.empty();
   figures.copies = check_copies(audited, holdout_is_fit, evidence);
-  for (std::size_t column = 0; column < audited.train.excluded.width(); ++column) {
-    if (std::ranges::all_of(audited.release.excluded.columns[column].values, is_missing)) continue;
-    figures.identifiers.emplace_back(audited.train.excluded.field(column).name,
-                                     check_identifier(audited, column, holdout_is_fit, evidence));
-  }
+  figures.identifiers = check_identifiers(audited, holdout_is_fit, evidence);
   figures.row_order = check_row_order(audited, evidence);
   if (audited.holdout != nullptr) figures.near_copies = {check_near_copies(audited, evidence)};
 
