@@ -1,6 +1,6 @@
 TABLES_VENV := build/venv-tables
 FUZZ_SECONDS ?= 180
-FUZZ_UNITS := $(addprefix build/units/src_,base.cpp table.cpp io.cpp)
+FUZZ_UNITS := $(addprefix build/units/src_,base.cpp options.cpp table.cpp io.cpp)
 
 .PHONY: bench bench-tables fuzz
 
@@ -16,7 +16,7 @@ $(TABLES_VENV)/ready: requirements/bench-tables.txt
 	$(TABLES_VENV)/bin/pip install -q -r $<
 	@touch $@
 
-# libFuzzer needs clang, so the three folders that parse input are compiled again here.
+# libFuzzer needs clang, so the folders that parse input are compiled again here.
 build/fuzz/tables: tests/fuzz/tables_fuzzer.cpp $(wildcard src/base/* src/table/* src/io/*) | configure
 	@$(INSTALL) clang libclang-rt-dev
 	@mkdir -p build/fuzz/corpus

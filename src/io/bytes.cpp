@@ -14,6 +14,7 @@
 
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
+#include "options/option.hpp"
 #include "table/limits.hpp"
 #include "table/text.hpp"
 
@@ -99,7 +100,7 @@ std::string gunzip(std::string_view bytes, std::string_view source, std::vector<
 std::string to_utf8(std::string_view bytes, const std::string& encoding, std::string_view source) {
   iconv_t converter = iconv_open("UTF-8", encoding.c_str());
   if (reinterpret_cast<std::intptr_t>(converter) == -1) {
-    fail("--encoding {} is not known; `iconv --list` shows the names", encoding);
+    fail("{} names {}, which is not known; `iconv --list` shows the names", "encoding"_option, encoding);
   }
   const std::unique_ptr<void, int (*)(iconv_t)> owner(converter, &iconv_close);
   std::string text;
@@ -113,8 +114,8 @@ std::string to_utf8(std::string_view bytes, const std::string& encoding, std::st
     std::size_t unused = block.size();
     if (iconv(converter, is_flushed ? nullptr : &input, &unread, &output, &unused) == SIZE_MAX &&
         errno != E2BIG) {
-      fail("{} is not {} text at byte {}; give its encoding with --encoding", source, encoding,
-           bytes.size() - unread + 1);
+      fail("{} is not {} text at byte {}; give its encoding with {}", source, encoding,
+           bytes.size() - unread + 1, "encoding"_option);
     }
     text.append(block.data(), output);
   }

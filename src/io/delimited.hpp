@@ -1,9 +1,11 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "io/csv.hpp"
 #include "synthwatch/table.hpp"
 
 namespace synthwatch {
@@ -20,6 +22,15 @@ struct Layout {
   /// The lines of those titles, notes and totals.
   std::vector<std::string> left_out;
 };
+
+/// A number in any spelling.
+bool is_numeral(std::string_view cell);
+/// A number, a date or a time.
+bool is_value(std::string_view cell);
+
+/// Whether the record that should name the columns is like the rows below it. Column names are shown in
+/// reports, so a person's row must not pass for them.
+bool is_row_of_data(const CsvRecord& header, std::span<const CsvRecord> rows);
 
 Layout find_layout(std::string_view text, const std::string& source);
 

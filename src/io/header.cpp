@@ -1,9 +1,9 @@
-#include "io/header.hpp"
-
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 #include "base/sequences.hpp"
+#include "io/delimited.hpp"
 #include "table/dates.hpp"
 #include "table/numbers.hpp"
 
@@ -20,47 +20,53 @@ std::string shape_of(std::string_view cell) {
   return shape;
 }
 
-/// What the cells of a first row suggest, each beside the cells below it.
-struct HeaderSigns {
-  /// The cells that are numbers.
-  std::vector<double> numbers;
-  /// Words above values, and words of a shape that no cell below has.
-  std::size_t names_of_values = 0;
-  std::size_t unlike = 0;
-  /// Words above columns of few labels, and those of them that are such a label.
-  std::size_t above_labels = 0;
-  std::size_t labels = 0;
-  /// A date above dates, or an e-mail address or a long code above others.
-  bool is_surely_data = false;
-  bool has_full_name = false;
-  bool has_year_above_years = false;
-
-  void add(const std::string& cell, const std::vector<std::string>& below) {
-    const auto most_are = [&](const auto& holds) {
-      return 2 * std::ranges::count_if(below, holds) > std::ssize(below);
-    };
-    if (is_numeral(cell)) {
-      numbers.push_back(parse_number(cell).value_or(-1));
-      has_year_above_years |=
-          most_are([](const std::string& other) { return is_year(parse_number(other).value_or(0)); });
-      return;
-    }
-    const std::string shape = shape_of(cell);
-    const auto is_alike = [&](const std::string& other) { return shape_of(other) == shape; };
-    const std::size_t distinct = std::set(below.begin(), below.end()).size();
-    is_surely_data |=
-        is_value(cell)
-            ? most_are([](const std::string& other) { return is_value(other) && !is_numeral(other); })
-        : contains(cell, '@') ? most_are([](const std::string& other) { return contains(other, '@'); })
-                              : std::ranges::count(shape, '9') >= 3 && most_are(is_alike);
-    has_full_name |= shape.starts_with("Aa A") && distinct == below.size() && most_are(is_alike) &&
-                     fold(cell).find("name") == std::string::npos;
-    names_of_values += static_cast<std::size_t>(most_are(is_value) && !contains(below, cell));
-    unlike += static_cast<std::size_t>(std::ranges::none_of(below, is_alike));
-    above_labels += static_cast<std::size_t>(2 * distinct <= below.size() || contains(below, cell));
-    labels += static_cast<std::size_t>(contains(below, cell));
-  }
+/// What a cell of the first row is, beside the cells below it.
+enum class Role {
+  /// A date above dates, or an e-mail address or a code with many digits above others.
+  personal_value,
+  /// A number that recurs below, or that most there are within half of.
+  typical_number,
+  other_number,
+  /// A word above numbers or dates.
+  name_of_values,
+  /// A word that recurs below.
+  label,
+  /// A word that is not among the few labels below.
+  name_of_labels,
+  /// Capitalised words above others that never repeat.
+  full_name,
+  /// A word of a shape that some cell below has.
+  alike,
+  unlike,
 };
+
+Role role_of(const std::string& cell, const std::vector<std::string>& below) {
+  const auto most_are = [&](const auto& holds) {
+    return 2 * std::ranges::count_if(below, holds) > std::ssize(below);
+  };
+  if (is_numeral(cell)) {
+    const double number = parse_number(cell).value_or(0);
+    const auto is_near = [&](const std::string& other) {
+      return std::abs(parse_number(other).value_or(0) - number) <= std::abs(number) / 2;
+    };
+    return most_are(is_near) || contains(below, cell) ? Role::typical_number : Role::other_number;
+  }
+  const std::string shape = shape_of(cell);
+  const auto is_alike = [&](const std::string& other) { return shape_of(other) == shape; };
+  const auto is_date = [](const std::string& text) { return parse_date(fold(text)).has_value(); };
+  const auto is_address = [](const std::string& text) { return contains(text, '@'); };
+  if ((is_date(cell) && most_are(is_date)) || (is_address(cell) && most_are(is_address)) ||
+      (std::ranges::count(shape, '9') >= 3 && most_are(is_alike))) {
+    return Role::personal_value;
+  }
+  if (contains(below, cell)) return Role::label;
+  if (most_are(is_value)) return Role::name_of_values;
+  if (std::ranges::none_of(below, is_alike)) return Role::unlike;
+  const std::size_t distinct = std::set(below.begin(), below.end()).size();
+  if (2 * distinct <= below.size()) return Role::name_of_labels;
+  const bool is_full_name = shape.starts_with("Aa A") && distinct == below.size() && most_are(is_alike);
+  return is_full_name && fold(cell).find("name") == std::string::npos ? Role::full_name : Role::alike;
+}
 
 }  // namespace
 
@@ -75,31 +81,34 @@ bool is_value(std::string_view cell) {
 
 bool is_row_of_data(const CsvRecord& header, std::span<const CsvRecord> rows) {
   const auto is_filled = [](const std::string& cell) { return missing_marker(fold(cell)) == Marker::none; };
-  HeaderSigns signs;
+  std::vector<Role> roles;
+  std::vector<double> numbers;
   for (std::size_t i = 0; i < header.cells.size(); ++i) {
     std::vector<std::string> below;
     for (const CsvRecord& row : rows) {
       if (i < row.cells.size() && is_filled(row.cells[i]) && row.cells != header.cells)
         below.push_back(row.cells[i]);
     }
-    if (is_filled(header.cells[i])) signs.add(header.cells[i], below);
+    if (is_filled(header.cells[i])) roles.push_back(role_of(header.cells[i], below));
+    if (is_numeral(header.cells[i])) numbers.push_back(parse_number(header.cells[i]).value_or(-1));
   }
-  const std::vector<double>& numbers = signs.numbers;
-  if (signs.is_surely_data) return true;
+  const auto count = [&](Role role) -> std::size_t { return std::ranges::count(roles, role); };
+  const std::size_t names = count(Role::name_of_values);
+  const std::size_t labels = count(Role::label);
+  if (count(Role::personal_value) > 0) return true;
   if (numbers.empty()) {
-    const bool are_labels = header.filled > 1 && 2 * signs.labels > signs.above_labels;
-    const bool is_all_alike = signs.unlike == 0 && signs.names_of_values == 0;
-    return (is_all_alike && (are_labels || signs.has_full_name)) ||
-           (signs.labels > 1 && 2 * signs.labels > header.filled);
+    const bool are_labels = roles.size() > 1 && labels > count(Role::name_of_labels);
+    const bool are_alike = count(Role::unlike) + names == 0;
+    return (are_alike && (are_labels || count(Role::full_name) > 0)) ||
+           (labels > 1 && 2 * labels > roles.size());
   }
-  // Names may be numbers, such as 0, 1, 2, years or wavelengths, but then they are in order.
-  const bool rises = std::ranges::adjacent_find(numbers, std::greater_equal()) == numbers.end();
-  const bool falls = std::ranges::adjacent_find(numbers, std::less_equal()) == numbers.end();
-  if (signs.names_of_values > 0) return signs.names_of_values < numbers.size() && !rises && !falls;
-  const bool is_range = (numbers.front() == 0 || numbers.front() == 1) &&
-                        numbers.back() - numbers.front() + 1 == static_cast<double>(numbers.size()) &&
-                        (numbers.size() > 2 || numbers.size() == header.filled);
-  return !rises || !(is_range || (std::ranges::all_of(numbers, is_year) && !signs.has_year_above_years));
+  // Names may be numbers: 0, 1, 2 and so on, years, or beside a name any that are unlike the numbers below.
+  const bool counts_up =
+      (numbers[0] == 0 || numbers[0] == 1) &&
+      std::ranges::adjacent_find(numbers, [](double a, double b) { return b != a + 1; }) == numbers.end();
+  if (counts_up && (numbers.size() > 2 || numbers.size() + names == roles.size())) return false;
+  if (names == 0 && !std::ranges::all_of(numbers, is_year)) return true;
+  return count(Role::typical_number) > names;
 }
 
 }  // namespace synthwatch

@@ -7,7 +7,7 @@
 #include "base/wording.hpp"
 #include "io/csv.hpp"
 #include "io/delimited.hpp"
-#include "io/header.hpp"
+#include "options/option.hpp"
 #include "table/column.hpp"
 #include "table/limits.hpp"
 
@@ -196,8 +196,8 @@ void cut_footer(Layout& layout, std::span<const CsvRecord> rows, const std::stri
 }  // namespace
 
 void fail_not_utf8(std::string_view place) {
-  fail("{} is not UTF-8 text; give the file's encoding with --encoding, such as windows-1252 or UTF-16",
-       place);
+  fail("{} is not UTF-8 text; give the file's encoding with {}, such as windows-1252 or UTF-16", place,
+       "encoding"_option);
 }
 
 Layout find_layout(std::string_view text, const std::string& source) {

@@ -11,6 +11,7 @@
 #include "base/parallel.hpp"
 #include "io/bytes.hpp"
 #include "io/delimited.hpp"
+#include "options/option.hpp"
 #include "table/frame.hpp"
 #include "table/limits.hpp"
 #include "table/numbers.hpp"
@@ -38,8 +39,7 @@ std::optional<StatFormat> stat_format(std::string_view bytes) {
   if (bytes.starts_with("HEADER RECORD*******LIB")) return {{Package::sas, &readstat_parse_xport}};
   if (bytes.starts_with("$FL2") || bytes.starts_with("$FL3"))
     return {{Package::spss, &readstat_parse_sav, states_code_page(bytes)}};
-  // Before version 13, Stata's files open with their version, their byte order and a 1. From 14 they are
-  // UTF-8.
+  // Until version 13, Stata's files open with their version, byte order and a 1. From 14 they are UTF-8.
   const bool is_old_stata =
       bytes[0] >= 104 && bytes[0] <= 115 && (bytes[1] == 1 || bytes[1] == 2) && bytes[2] == 1;
   if (!is_old_stata && !bytes.starts_with("<stata_dta>")) return std::nullopt;
@@ -161,65 +161,56 @@ struct StatReader {
     return parse_number(fmt::format("{}", readstat_float_value(value))).value_or(number);
   }
 
-  readstat_off_t seek(readstat_off_t offset, readstat_io_flags_t whence) {
-    const std::size_t base = whence == READSTAT_SEEK_SET   ? 0
-                             : whence == READSTAT_SEEK_CUR ? position
-                                                           : bytes.size();
-    if (base + offset > bytes.size()) return -1;
-    position = base + offset;
-    return static_cast<readstat_off_t>(position);
+  static readstat_off_t seek(readstat_off_t offset, readstat_io_flags_t whence, void* context) {
+    StatReader& self = *static_cast<StatReader*>(context);
+    if (whence != READSTAT_SEEK_SET)
+      offset += whence == READSTAT_SEEK_CUR ? self.position : self.bytes.size();
+    if (offset < 0 || offset > std::ssize(self.bytes)) return -1;
+    self.position = offset;
+    return offset;
   }
 
-  ssize_t read(void* buffer, std::size_t count) {
-    const std::size_t copied = bytes.copy(static_cast<char*>(buffer), count, position);
-    last_read = std::exchange(position, position + copied);
+  static ssize_t read(void* buffer, std::size_t count, void* context) {
+    StatReader& self = *static_cast<StatReader*>(context);
+    const std::size_t copied = self.bytes.copy(static_cast<char*>(buffer), count, self.position);
+    self.last_read = std::exchange(self.position, self.position + copied);
     return static_cast<ssize_t>(copied);
   }
 };
 
-StatReader& reader_of(void* context) {
-  return *static_cast<StatReader*>(context);
-}
-
-/// Keeps exceptions out of ReadStat's C frames.
-template <class Call>
-int handle(void* context, const Call& call) {
+/// Calls a member of the reader that ReadStat passes back as its context. Exceptions stay out of its C
+/// frames.
+template <auto Member, class... Arguments>
+int handle(void* context, Arguments... arguments) {
+  StatReader& reader = *static_cast<StatReader*>(context);
   try {
-    call(reader_of(context));
+    (reader.*Member)(arguments...);
     return READSTAT_HANDLER_OK;
   } catch (...) {
-    reader_of(context).failure = std::current_exception();
+    reader.failure = std::current_exception();
     return READSTAT_HANDLER_ABORT;
   }
 }
 
 void connect(readstat_parser_t* parser, StatReader& reader) {
   readstat_set_io_ctx(parser, &reader);
-  readstat_set_open_handler(parser, [](const char*, void*) { return 0; });
-  readstat_set_close_handler(parser, [](void*) { return 0; });
-  readstat_set_update_handler(parser,
-                              [](long, readstat_progress_handler, void*, void*) { return READSTAT_OK; });
-  readstat_set_seek_handler(parser, [](readstat_off_t offset, readstat_io_flags_t whence, void* context) {
-    return reader_of(context).seek(offset, whence);
+  readstat_set_open_handler(parser, [](auto...) { return 0; });
+  readstat_set_close_handler(parser, [](auto...) { return 0; });
+  readstat_set_update_handler(parser, [](auto...) { return READSTAT_OK; });
+  readstat_set_seek_handler(parser, &StatReader::seek);
+  readstat_set_read_handler(parser, &StatReader::read);
+  readstat_set_metadata_handler(parser, [](auto* metadata, void* context) {
+    return handle<&StatReader::leave_out>(context, readstat_get_file_label(metadata));
   });
-  readstat_set_read_handler(parser, [](void* buffer, std::size_t count, void* context) {
-    return reader_of(context).read(buffer, count);
+  readstat_set_variable_handler(parser, [](int, auto* variable, const char* labels, void* context) {
+    return handle<&StatReader::add_variable>(context, variable, labels);
   });
-  readstat_set_metadata_handler(parser, [](readstat_metadata_t* metadata, void* context) {
-    return handle(context, [&](StatReader& self) { self.leave_out(readstat_get_file_label(metadata)); });
+  readstat_set_value_handler(parser, [](int, auto* variable, auto value, void* context) {
+    return handle<&StatReader::add_value>(context, variable, value);
   });
-  readstat_set_variable_handler(
-      parser, [](int, readstat_variable_t* variable, const char* labels, void* context) {
-        return handle(context, [&](StatReader& self) { self.add_variable(variable, labels); });
-      });
-  readstat_set_value_handler(
-      parser, [](int, readstat_variable_t* variable, readstat_value_t value, void* context) {
-        return handle(context, [&](StatReader& self) { self.add_value(variable, value); });
-      });
-  readstat_set_value_label_handler(
-      parser, [](const char* set, readstat_value_t value, const char* label, void* context) {
-        return handle(context, [&](StatReader& self) { self.add_label(set, value, label); });
-      });
+  readstat_set_value_label_handler(parser, [](const char* set, auto value, auto* label, void* context) {
+    return handle<&StatReader::add_label>(context, set, value, label);
+  });
 }
 
 }  // namespace
@@ -238,8 +229,8 @@ std::optional<Table> read_stat_file(std::string_view bytes, const std::string& s
   const readstat_error_t status = format->parse(parser.get(), source.c_str(), &reader);
   if (reader.failure) std::rethrow_exception(reader.failure);
   if (status != READSTAT_OK) {
-    fail("{} cannot be read: {}; copy or export it again, or give its --encoding", source,
-         readstat_error_message(status));
+    fail("{} cannot be read: {}; copy or export it again, or give its {}", source,
+         readstat_error_message(status), "encoding"_option);
   }
   if (format->parse == &readstat_parse_xport && reader.cells > 0)
     check_transport_file(bytes, reader.end_of_rows, source);

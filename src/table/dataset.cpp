@@ -1,10 +1,12 @@
 #include "table/dataset.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
 #include "base/sequences.hpp"
+#include "options/option.hpp"
 #include "synthwatch/inspect.hpp"
 #include "table/column.hpp"
 #include "table/limits.hpp"
@@ -15,25 +17,25 @@ namespace {
 
 struct TypedColumns {
   std::vector<MatchedColumn> columns;
-  std::vector<Declaration> declared;
   std::vector<std::string> notes;
   std::optional<std::size_t> by;
 };
 
-/// The order of day and month in each table, where its columns show one and agree.
-std::vector<DateOrder> orders_by_table(std::span<const MatchedColumn> columns, std::size_t tables) {
-  std::vector<DateOrder> orders(tables, DateOrder::unknown);
-  std::vector<bool> is_mixed(tables);
+void note_file_orders(std::span<MatchedColumn> columns, std::size_t tables) {
+  std::vector<std::set<DateOrder>> shown(tables);
   for (const MatchedColumn& column : columns) {
-    for (const ColumnPart& part : column.parts) {
-      const DateOrder shown = shown_order(part);
-      if (shown == DateOrder::unknown) continue;
-      if (orders[part.index] != DateOrder::unknown && orders[part.index] != shown)
-        is_mixed[part.index] = true;
-      orders[part.index] = is_mixed[part.index] ? DateOrder::unknown : shown;
+    for (const ColumnPart& part : column.parts) shown[part.index].insert(shown_order(part));
+  }
+  for (std::set<DateOrder>& orders : shown) orders.erase(DateOrder::unknown);
+  for (MatchedColumn& column : columns) {
+    for (ColumnPart& part : column.parts) {
+      if (shown[part.index].size() == 1) part.file_order = *shown[part.index].begin();
     }
   }
-  return orders;
+}
+
+bool is_ignored(const MatchedColumn& column) {
+  return column.declared.type == DeclaredType::ignored;
 }
 
 /// A release that leaves a column empty has withheld it. That must not set its rows apart from real ones.
@@ -53,17 +55,19 @@ TypedColumns type_columns(std::span<const Table* const> tables, std::size_t real
     typed.notes.insert(typed.notes.end(), table->notes.begin(), table->notes.end());
   const auto names = tabulate(columns.size(), [&](std::size_t i) { return columns[i].field.name; });
   check_header_encodings(tables);
-  typed.declared = declare_columns(names, options, typed.notes);
+  const std::vector<Declaration> declared = declare_columns(names, options, typed.notes);
+  for (std::size_t i = 0; i < columns.size(); ++i) columns[i].declared = declared[i];
   if (!options.by.empty()) typed.by = find_name(names, options.by);
 
-  const Indices wanted = indices_where(
-      columns.size(), [&](std::size_t i) { return typed.declared[i].type != DeclaredType::ignored; });
-  parallel_for(wanted.size(), [&](std::size_t i) { read_words(columns[wanted[i]]); });
-  const std::vector<DateOrder> orders = orders_by_table(columns, tables.size());
-  parallel_for(wanted.size(), [&](std::size_t i) {
-    MatchedColumn& column = columns[wanted[i]];
+  parallel_for(columns.size(), [&](std::size_t i) {
+    if (!is_ignored(columns[i])) read_words(columns[i]);
+  });
+  note_file_orders(columns, tables.size());
+  parallel_for(columns.size(), [&](std::size_t i) {
+    MatchedColumn& column = columns[i];
+    if (is_ignored(column)) return;
     drop_blanked_parts(column);
-    type_column(column, typed.declared[wanted[i]], orders);
+    type_column(column);
     review_mismatches(column);
     for (ColumnPart& part : column.parts) part.words = std::vector<Word>();
   });
@@ -84,18 +88,15 @@ std::string type_name(const Field& field) {
                                          : kinds[static_cast<std::size_t>(field.kind)];
 }
 
-const ColumnPart* part_of(const MatchedColumn& column, std::size_t table) {
-  const auto found = std::ranges::find(column.parts, table, &ColumnPart::index);
-  return found == column.parts.end() ? nullptr : &*found;
+bool has_part(const MatchedColumn& column, std::size_t table) {
+  return std::ranges::count(column.parts, table, &ColumnPart::index) > 0;
 }
 
-ColumnRecord record_of(const MatchedColumn& column, const Declaration& declared,
-                       std::span<const Table* const> tables) {
+ColumnRecord record_of(const MatchedColumn& column, std::span<const Table* const> tables) {
   const Field& field = column.field;
-  if (declared.type == DeclaredType::ignored) return {field.name, "ignored", false, declared.reason};
+  if (is_ignored(column)) return {field.name, "ignored", false, column.declared.reason};
   ColumnRecord record{field.name, type_name(field), is_feature(field), field.reason};
-  const Indices lacking =
-      indices_where(tables.size(), [&](std::size_t i) { return part_of(column, i) == nullptr; });
+  const Indices lacking = indices_where(tables.size(), [&](std::size_t i) { return !has_part(column, i); });
   if (!lacking.empty()) {
     record.used = false;
     record.reason += column.parts.size() == 1 ? "; only in " + column.parts.front().table->source
@@ -107,9 +108,10 @@ ColumnRecord record_of(const MatchedColumn& column, const Declaration& declared,
 void check_real_tables_have(const MatchedColumn& column, std::span<const Table* const> real) {
   if (column.parts.front().index != 0 || column.parts.back().is_real) return;
   for (std::size_t index = 0; index < real.size(); ++index) {
-    if (part_of(column, index) != nullptr) continue;
-    fail("{} lacks column {}, which {} and {} have; add it, or name it in --ignore", real[index]->source,
-         quoted_name(column.field.name), real.front()->source, column.parts.back().table->source);
+    if (has_part(column, index)) continue;
+    fail("{} lacks column {}, which {} and {} have; add it, or name it in {}", real[index]->source,
+         quoted_name(column.field.name), real.front()->source, column.parts.back().table->source,
+         "ignore"_option);
   }
 }
 
@@ -119,30 +121,6 @@ void move_into_frames(MatchedColumn& column, Frame TypedTable::*frame, std::span
   for (ColumnPart& part : column.parts)
     (tables[part.index].*frame).columns.back().values = std::move(part.values);
   for (TypedTable& table : tables) (table.*frame).columns.back().values.resize((table.*frame).rows, missing);
-}
-
-/// An ignored column is never typed, which could fail. Its cells are only compared as they are written.
-void read_as_written(MatchedColumn& column) {
-  WordIndex cells;
-  for (ColumnPart& part : column.parts) {
-    part.values = tabulate(part.table->rows(), [&](std::size_t row) {
-      const std::string cell = fold(cell_text(*part.column, row));
-      return cell.empty() || missing_marker(cell) != Marker::none ? missing
-                                                                  : static_cast<double>(cells.add(cell));
-    });
-  }
-  column.field.kind = FieldKind::text;
-  column.field.levels = std::move(cells).release();
-}
-
-std::size_t count_distinct(const MatchedColumn& column) {
-  if (!column.field.levels.empty()) return column.field.levels.size();
-  std::vector<double> values;
-  for (const ColumnPart& part : column.parts) {
-    std::ranges::remove_copy_if(part.values, std::back_inserter(values), is_missing);
-  }
-  std::ranges::sort(values);
-  return std::unique(values.begin(), values.end()) - values.begin();
 }
 
 Column column_of(const Series& series) {
@@ -181,11 +159,12 @@ Dataset align(std::span<const Table* const> tables, std::size_t real_tables, con
   for (const Table* table : tables) dataset.tables.push_back({{table->rows()}, {table->rows()}});
   for (std::size_t i = 0; i < typed.columns.size(); ++i) {
     MatchedColumn& column = typed.columns[i];
-
-    const ColumnRecord& record = dataset.columns.emplace_back(record_of(column, typed.declared[i], tables));
-    if (typed.declared[i].type == DeclaredType::ignored) {
+    const ColumnRecord& record = dataset.columns.emplace_back(record_of(column, tables));
+    if (is_ignored(column)) {
       if (column.parts.front().index != 0 || column.parts.back().is_real) continue;
-      read_as_written(column);
+      read_words(column);
+      read_levels(column);  // Unlike typing, this cannot fail.
+      column.field.kind = FieldKind::text;
       move_into_frames(column, &TypedTable::excluded, dataset.tables);
       continue;
     }
@@ -198,8 +177,8 @@ Dataset align(std::span<const Table* const> tables, std::size_t real_tables, con
     }
     if (record.used) {
       if (column.field.levels.size() > limits::levels) {
-        fail("column {} has more than {} labels, which is the limit; name it in --ignore",
-             quoted_name(record.name), limits::levels);
+        fail("column {} has more than {} labels, which is the limit; name it in {}", quoted_name(record.name),
+             limits::levels, "ignore"_option);
       }
       move_into_frames(column, &TypedTable::features, dataset.tables);
     } else if (is_feature(column.field)) {
@@ -228,11 +207,11 @@ Inspection inspect(std::span<const Table> tables, const ColumnOptions& options, 
   parallel_for(typed.columns.size(), [&](std::size_t i) {
     const MatchedColumn& column = typed.columns[i];
     InspectedColumn& inspected = inspection.columns[i];
-    inspected.record = record_of(column, typed.declared[i], pointers);
-    inspected.distinct = count_distinct(column);
+    inspected.record = record_of(column, pointers);
+    inspected.distinct = count_distinct(column.parts);
     for (const ColumnPart& part : column.parts)
       inspected.missing_cells += std::ranges::count_if(part.values, is_missing);
-    const DateOrder order = typed.declared[i].date_order;
+    const DateOrder order = column.declared.date_order;
     if (column.field.notation != Notation::plain && order != DateOrder::unknown) {
       inspected.date_order = order == DateOrder::day_first ? "dmy" : "mdy";
     }

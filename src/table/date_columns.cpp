@@ -4,6 +4,7 @@
 
 #include "base/fail.hpp"
 #include "base/sequences.hpp"
+#include "options/option.hpp"
 #include "table/numbers.hpp"
 #include "table/typing.hpp"
 
@@ -18,58 +19,45 @@ constexpr std::size_t compared_cells = 20'000;
 constexpr double most_spread_ratio = 4;
 constexpr double seconds_a_year = 365.2425 * seconds_a_day;
 
-/// A way to write a date or time as a plain number: digits in a format, or else a count.
+/// A way to write a date or time as a plain number: a count, or else digits in the format that is its name.
 struct NumberForm {
   std::string name;
-  std::string format;
-  Epoch epoch;
+  std::optional<Epoch> epoch;
 };
 
-const NumberForm years_alone = {"years", "%Y"};
-const std::vector<NumberForm> date_forms = {
-    {"yyyymmdd", "%Y%m%d"},
-    {"ddmmyyyy", "%d%m%Y"},
-    {"mmddyyyy", "%m%d%Y"},
-    {"yymmdd", "%y%m%d"},
-    {"ddmmyy", "%d%m%y"},
-    {"mmddyy", "%m%d%y"},
-    {"yyyymm", "%Y%m"},
-    {"yyyyddd", "%Y%j"},
-    {"yyyymmddhhmm", "%Y%m%d%H%M"},
-    {"yyyymmddhhmmss", "%Y%m%d%H%M%S%f"},
-    years_alone,
-    {"days since 1970", "", {seconds_a_day}},
-    {"a spreadsheet's day numbers", "", {seconds_a_day, days_to_1900}},
-    {"days since 1960", "", {seconds_a_day, days_to_1960}},
-    {"months since 1960", "", {0, 1960, 12}},
-    {"seconds since 1970"},
-    {"seconds since 1960", "", {1, days_to_1960}},
-    {"seconds since 1582", "", {1, days_to_1582}},
-    {"milliseconds since 1970", "", {1e-3}},
-    {"milliseconds since 1960", "", {1e-3, days_to_1960}},
-    {"microseconds since 1970", "", {1e-6}},
-    {"nanoseconds since 1970", "", {1e-9}}};
-const std::vector<NumberForm> time_forms = {{"hhmm", "%H%M"},
-                                            {"hhmmss", "%H%M%S"},
-                                            {"seconds"},
-                                            {"minutes", "", {60}},
-                                            {"days", "", {seconds_a_day}}};
+const NumberForm years_alone = {"%Y"};
+
+std::vector<NumberForm> number_forms(bool has_dates) {
+  if (!has_dates)
+    return {{"%H%M"}, {"%H%M%S"}, {"seconds", Epoch{}}, {"minutes", {{60}}}, {"days", {{seconds_a_day}}}};
+  std::vector<NumberForm> forms = {{"days since 1970", {{seconds_a_day}}},
+                                   {"a spreadsheet's day numbers", {{seconds_a_day, days_to_1900}}},
+                                   {"days since 1960", {{seconds_a_day, days_to_1960}}},
+                                   {"months since 1960", {{0, 1960, 12}}},
+                                   {"seconds since 1970", Epoch{}},
+                                   {"seconds since 1960", {{1, days_to_1960}}},
+                                   {"seconds since 1582", {{1, days_to_1582}}},
+                                   {"milliseconds since 1970", {{1e-3}}},
+                                   {"milliseconds since 1960", {{1e-3, days_to_1960}}},
+                                   {"microseconds since 1970", {{1e-6}}},
+                                   {"nanoseconds since 1970", {{1e-9}}}};
+  for (const char* format : {"%Y%m%d", "%d%m%Y", "%m%d%Y", "%y%m%d", "%d%m%y", "%m%d%y", "%Y%m", "%Y%j", "%Y",
+                             "%Y%m%d%H%M", "%Y%m%d%H%M%S%f"}) {
+    forms.push_back({format});
+  }
+  return forms;
+}
 
 /// How analysts complete a partial date: as `DateReading`'s last three members.
 constexpr std::array<std::array<int, 3>, 6> completions = {
     {{1, 1, 1}, {15, 1, 7}, {15, 15, 6}, {15, 30, 6}, {15, 15, 7}, {31, 31, 12}}};
-
-std::optional<WrittenDate> cell_in_format(const ColumnPart& part, std::size_t row,
-                                          const std::string& format) {
-  return parse_date(std::string(trim(cell_text(*part.column, row))), format);
-}
 
 /// Whether nearly all the filled cells are written in the format.
 bool spells_dates(const ColumnPart& part, const std::string& format) {
   if (format.empty() || part.column->notation != Notation::plain) return false;
   std::size_t misfits = 0;
   for (std::size_t row = 0; row < part.table->rows(); ++row) {
-    if (!part.is_filled(row) || cell_in_format(part, row, format)) continue;
+    if (!part.is_filled(row) || parse_date(cell_text(*part.column, row), format)) continue;
     if (++misfits > part.table->rows() / values_per_remark) return false;
   }
   return misfits * (values_per_remark + 1) <= part.filled() && part.filled() > 0;
@@ -81,8 +69,8 @@ struct DatedPart {
   /// False for times of day.
   bool has_dates;
   DateReading reading;
-  /// How plain numbers are read, or null while that is open.
-  const NumberForm* form = nullptr;
+  /// How plain numbers are read, once that is known.
+  std::optional<NumberForm> form;
   /// Whether words are in the form's format too.
   bool is_stated = false;
 
@@ -90,16 +78,16 @@ struct DatedPart {
     const Column& cells = *part->column;
     const Word* const word = cells.code(row) < 0 ? nullptr : &part->words[cells.code(row)];
     const double number = word != nullptr ? word->number : cells.numbers[row];
-    if (std::isinf(number) || form == nullptr) return form != nullptr ? number : missing;
+    if (!form || std::isinf(number)) return form ? number : missing;
     if (word == nullptr && cells.notation != Notation::plain) {
       return epoch_seconds(cells.notation == Notation::date ? number * seconds_a_day : number);
     }
-    if (!is_missing(number) && form->format.empty()) return epoch_seconds(number, form->epoch);
+    if (!is_missing(number) && form->epoch) return epoch_seconds(number, *form->epoch);
     std::optional<WrittenDate> written;
-    if (is_stated || !is_missing(number)) written = cell_in_format(*part, row, form->format);
+    if (is_stated || !is_missing(number)) written = parse_date(cell_text(cells, row), form->name);
     if (!written && word != nullptr) written = word->date;
-    return written && written->has_date == has_dates ? epoch_seconds(date_seconds(*written, reading))
-                                                     : missing;
+    const bool fits = written && written->has_date == has_dates;
+    return fits ? epoch_seconds(date_seconds(*written, reading)) : missing;
   }
 };
 
@@ -143,47 +131,39 @@ std::optional<double> misfit(std::span<const double> sorted, std::span<const dou
   return distance;
 }
 
-/// The form that matches clearly more known dates than any other, or else lies under half as far from them.
-const NumberForm& choose_form(std::vector<DatedPart> counted, std::span<const double> known) {
+/// Gives the parts that hold plain numbers the one form that matches clearly more of the known dates than any
+/// other, or else lies under half as far from them.
+void choose_form(MatchedColumn& column, std::span<DatedPart> side, std::span<const double> known) {
   struct Fit {
-    const NumberForm* form;
+    NumberForm form;
     double distance;
     double shared;
   };
+  const Indices open = indices_where(side.size(), [&](std::size_t i) { return !side[i].form; });
+  if (open.empty()) return;
   std::vector<Fit> fits;
-  for (const NumberForm& form : counted.front().has_dates ? date_forms : time_forms) {
-    const bool is_count = form.format.empty();
-    const auto is_spelled = [&](const DatedPart& dated) { return spells_dates(*dated.part, form.format); };
-    if (!is_count && !std::ranges::all_of(counted, is_spelled)) continue;
-    for (DatedPart& dated : counted) dated.form = &form;
-    const std::vector<double> values = sorted_sample(counted);
-    if (const auto distance = misfit(values, known, is_count))
-      fits.push_back({&form, *distance, count_shared(values, known)});
+  for (const NumberForm& form : number_forms(side.front().has_dates)) {
+    const auto is_spelled = [&](std::size_t i) { return spells_dates(*side[i].part, form.name); };
+    if (!form.epoch && !std::ranges::all_of(open, is_spelled)) continue;
+    for (const std::size_t i : open) side[i].form = form;
+    const std::vector<double> values = sorted_sample(gather(side, open));
+    const std::optional<double> distance = misfit(values, known, form.epoch.has_value());
+    if (distance) fits.push_back({form, *distance, count_shared(values, known)});
   }
-  for (const Fit& fit : fits) {
-    const auto loses = [&](const Fit& other) {
+  const auto best = std::ranges::find_if(fits, [&](const Fit& fit) {
+    return std::ranges::all_of(fits, [&](const Fit& other) {
       return &other == &fit || is_clearly_more(fit.shared, other.shared) ||
              (!is_clearly_more(other.shared, fit.shared) && 2 * fit.distance < other.distance);
-    };
-    if (std::ranges::all_of(fits, loses)) return *fit.form;
-  }
-  fail(
-      "{} holds plain numbers where another table has dates or times, and {} of them fits; write dates in "
-      "every file, or name it in --ignore",
-      counted.front().part->place(), fits.empty() ? "no reading" : "more than one reading");
-}
-
-void read_plain_numbers(MatchedColumn& column, std::span<DatedPart> side, std::span<const double> known) {
-  std::vector<DatedPart> counted;
-  std::ranges::copy_if(side, std::back_inserter(counted),
-                       [](const DatedPart& dated) { return dated.form == nullptr; });
-  if (counted.empty()) return;
-  const NumberForm& form = choose_form(counted, known);
-  for (DatedPart& dated : side) {
-    if (dated.form != nullptr) continue;
-    dated.form = &form;
-    column.notes.push_back(fmt::format("{} holds numbers where another table has dates. They are read as {}.",
-                                       dated.part->place(), form.name));
+    });
+  });
+  for (const std::size_t i : open) {
+    const std::string opening = side[i].part->place() + " holds plain numbers where another table has dates";
+    if (best == fits.end()) {
+      fail("{}, and {} reading of them fits; write dates in every file, or name it in {}", opening,
+           fits.empty() ? "no" : "more than one", "ignore"_option);
+    }
+    side[i].form = best->form;
+    column.notes.push_back(fmt::format("{}. They are read as {}.", opening, best->form.name));
   }
 }
 
@@ -216,8 +196,8 @@ void prefer_matching_reading(MatchedColumn& column, std::span<DatedPart> side,
                          "read so that most match another table's.");
 }
 
-DateOrder choose_order(const ColumnPart& part, const Declaration& declared, DateOrder file_order) {
-  for (const DateOrder order : {shown_order(part), declared.date_order, file_order}) {
+DateOrder choose_order(const ColumnPart& part, DateOrder declared) {
+  for (const DateOrder order : {shown_order(part), declared, part.file_order}) {
     if (order != DateOrder::unknown) return order;
   }
   const bool is_open = std::ranges::any_of(part.words, [](const Word& word) {
@@ -225,8 +205,8 @@ DateOrder choose_order(const ColumnPart& part, const Declaration& declared, Date
            word.date->day != word.date->month;
   });
   if (is_open) {
-    fail("{} has dates whose day and month cannot be told apart; give --date-order dmy or --date-order mdy",
-         part.place());
+    fail("{} has dates whose day and month cannot be told apart; give {} as dmy or mdy", part.place(),
+         "date_order"_option);
   }
   return DateOrder::day_first;
 }
@@ -283,14 +263,14 @@ DateOrder shown_order(const ColumnPart& part) {
   return day_first > month_first ? DateOrder::day_first : DateOrder::month_first;
 }
 
-std::string format_of_dates(const MatchedColumn& column, const Declaration& declared) {
-  std::string format = declared.type == DeclaredType::date ? declared.date_format : "";
+std::string format_of_dates(const MatchedColumn& column) {
+  std::string format = column.declared.type == DeclaredType::date ? column.declared.date_format : "";
   const auto is_in_calendar = [](const ColumnPart& part) {
     const auto cells =
         std::ranges::count_if(part.column->numbers, [](double x) { return is_year(std::floor(x / 1e4)); });
     return 2 * static_cast<std::size_t>(cells) >= part.filled();
   };
-  if (declared.type == DeclaredType::none && !std::ranges::all_of(column.parts, is_in_calendar) &&
+  if (column.declared.type == DeclaredType::none && !std::ranges::all_of(column.parts, is_in_calendar) &&
       std::ranges::any_of(column.parts, is_in_calendar))
     format = "%Y%m%d";
   return std::ranges::any_of(column.parts, [&](const ColumnPart& part) { return spells_dates(part, format); })
@@ -298,24 +278,26 @@ std::string format_of_dates(const MatchedColumn& column, const Declaration& decl
              : "";
 }
 
-void read_dates(MatchedColumn& column, const Declaration& declared, std::span<const DateOrder> file_orders) {
-  const NumberForm stated = {.format = declared.date_format};
-  const bool has_dates = has_calendar_dates(column, stated.format);
+void read_dates(MatchedColumn& column) {
+  const std::string& format = column.declared.date_format;
+  const bool has_dates = has_calendar_dates(column, format);
   std::vector<DatedPart> parts;
   for (ColumnPart& part : column.parts) {
-    DatedPart& dated = parts.emplace_back(DatedPart{&part, has_dates});
-    dated.is_stated = spells_dates(part, stated.format);
-    dated.form = dated.is_stated ? &stated : holds_plain_numbers(part, has_dates) ? nullptr : &years_alone;
-    if (dated.form == &years_alone)
-      dated.reading.order = choose_order(part, declared, file_orders[part.index]);
+    if (spells_dates(part, format)) {
+      parts.push_back({&part, has_dates, {}, {{format}}, true});
+    } else if (holds_plain_numbers(part, has_dates)) {
+      parts.push_back({&part, has_dates});
+    } else {
+      parts.push_back({&part, has_dates, {choose_order(part, column.declared.date_order)}, years_alone});
+    }
   }
   choose_century(parts);
   const std::vector<double> known = sorted_sample(parts);
   const std::span<DatedPart> real = std::span(parts).first(column.deciding().size());
   const std::span<DatedPart> releases = std::span(parts).subspan(real.size());
-  read_plain_numbers(column, real, known);
+  choose_form(column, real, known);
   for (DatedPart& release : releases) {
-    read_plain_numbers(column, {&release, 1}, known);
+    choose_form(column, {&release, 1}, known);
     prefer_matching_reading(column, {&release, 1}, real);
   }
   if (!releases.empty()) prefer_matching_reading(column, real, releases);

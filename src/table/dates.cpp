@@ -34,7 +34,7 @@ int month_named(std::string_view letters) {
   int found = 0;
   for (int month = 1; month <= 12 && letters.size() >= 3; ++month) {
     for (const std::string_view name : month_names[month - 1]) {
-      if (name[0] != letters[0] || !name.starts_with(letters)) continue;
+      if (!name.starts_with(letters)) continue;
       if (found != 0 && found != month) return 0;
       found = month;
     }
@@ -62,7 +62,7 @@ struct Cursor {
     return take_while([](char c) { return c == '-' || c == '/' || c == '.' || c == ' ' || c == ','; });
   }
   bool take(std::string_view text) {
-    if (rest.empty() || rest[0] != text[0] || !rest.starts_with(text)) return false;
+    if (!rest.starts_with(text)) return false;
     rest.remove_prefix(text.size());
     return true;
   }
@@ -90,13 +90,11 @@ double clock_seconds(long hours, long minutes, long seconds, std::string_view fr
 std::optional<int> read_zone(Cursor text) {
   if (!text.take("z") && !text.take("utc")) text.take("gmt");
   if (text.rest.empty()) return 0;
-  const bool is_west = text.take("-");
-  if (!is_west && !text.take("+")) return std::nullopt;
-  const std::string_view hours = text.digits();
-  const std::string_view minutes = hours.size() == 4 ? hours.substr(2) : text.take(":") ? text.digits() : "";
-  if (!text.rest.empty() || (!is_short(hours) && hours.size() != 4) || minutes.size() > 2)
-    return std::nullopt;
-  return (is_west ? -60 : 60) * (60 * small_number(hours.substr(0, 2)) + small_number(minutes));
+  std::string offset(text.rest);
+  if (offset.size() == 2 || (offset.size() > 2 && offset[2] == ':')) offset.insert(1, "0");
+  std::tm fields{};
+  const char* const end = strptime(offset.c_str(), "%z", &fields);
+  return end != nullptr && *end == '\0' ? std::optional(fields.tm_gmtoff) : std::nullopt;
 }
 
 std::optional<double> read_clock(Cursor text, bool follows_date) {
@@ -142,7 +140,7 @@ DateParts read_date_parts(Cursor& text) {
   const std::string_view opening = after_weekday.letters();
   if (is_one_of(opening.substr(0, 3), {"mon", "tue", "wed", "thu", "fri", "sat", "sun"}))
     text = after_weekday;
-  while (parts.count + static_cast<std::size_t>(parts.named_month != 0) < 3) {
+  while (parts.count + static_cast<std::size_t>(parts.named_month != 0) < 3 && parts.numbers[0].size() != 8) {
     Cursor next = text;
     const std::string_view separator = next.separators();
     Cursor unknown = next;  // As in 2012-03-UN, which is how trials write a partial date.
@@ -152,10 +150,6 @@ DateParts read_date_parts(Cursor& text) {
       if (parts.count == 1) parts.separator = separator;
       if (parts.count == 2 && separator != parts.separator) break;
       parts.numbers[parts.count++] = digits;
-      if (digits.size() == 8) {
-        text = next;
-        break;
-      }
       if (Cursor suffix = next; is_one_of(suffix.letters(), {"st", "nd", "rd", "th"})) next = suffix;
     } else {
       const int month = month_named(next.letters());
@@ -248,7 +242,8 @@ std::optional<WrittenDate> parse_date(std::string_view folded) {
   return exists ? written : std::nullopt;
 }
 
-std::optional<WrittenDate> parse_date(std::string text, const std::string& format) {
+std::optional<WrittenDate> parse_date(std::string_view cell, const std::string& format) {
+  std::string text(trim(cell));
   const std::size_t split = std::min(format.find("%f"), format.size());
   const std::string before = format.substr(0, split);
   std::tm fields{.tm_mday = 1, .tm_year = 70};

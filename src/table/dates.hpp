@@ -39,7 +39,7 @@ struct WrittenDate {
 std::optional<WrittenDate> parse_date(std::string_view folded);
 
 /// Reads text in a format of `strptime`, with Python's %f. Digits get back the zeros that a number loses.
-std::optional<WrittenDate> parse_date(std::string text, const std::string& format);
+std::optional<WrittenDate> parse_date(std::string_view cell, const std::string& format);
 
 /// What the text of a date leaves open.
 struct DateReading {

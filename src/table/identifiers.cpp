@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "base/sequences.hpp"
+#include "options/option.hpp"
 #include "table/numbers.hpp"
 #include "table/typing.hpp"
 
@@ -76,26 +77,11 @@ struct Variety {
   }
 };
 
-/// For values that are whole numbers from `low` up to `low + span - 1`.
-void add_dense_variety(const ColumnPart& part, double low, std::size_t span, Variety& variety) {
-  std::vector<bool> is_seen(span);
-  for (const double value : part.values) {
-    if (is_missing(value)) continue;
-    const auto at = static_cast<std::size_t>(value - low);
-    ++variety.cells;
-    variety.distinct += static_cast<std::size_t>(!is_seen[at]);
-    is_seen[at] = true;
-  }
-}
-
-Variety number_variety(std::span<const ColumnPart> parts) {
+Variety variety_of(std::span<const ColumnPart> parts) {
   Variety variety;
   for (const ColumnPart& part : parts) {
-    std::vector<double> values = part.values;
-    std::erase_if(values, is_missing);
-    std::ranges::sort(values);
-    variety.cells += values.size();
-    variety.distinct += std::unique(values.begin(), values.end()) - values.begin();
+    variety.cells += part.values.size() - std::ranges::count_if(part.values, is_missing);
+    variety.distinct += count_distinct({&part, 1});
   }
   return variety;
 }
@@ -106,21 +92,15 @@ Variety number_variety(std::span<const ColumnPart> parts) {
 bool is_counter(std::span<const ColumnPart> parts) {
   double rows = 0;
   for (const ColumnPart& part : parts) rows += static_cast<double>(part.values.size());
-  Variety variety;
   double chance_repeats = 0;
   for (const ColumnPart& part : parts) {
-    double low = HUGE_VAL;
-    double high = -HUGE_VAL;
-    for (const double value : part.values) {
-      low = value < low ? value : low;
-      high = value > high ? value : high;
-    }
+    const auto [low, high] = finite_range({&part, 1});
     const double span = high - low + 1;
     const auto cells = static_cast<double>(part.filled());
     if (!(span >= 0.9 * cells && span <= 5 * rows)) return false;
-    add_dense_variety(part, low, static_cast<std::size_t>(span), variety);
     chance_repeats += cells * cells / (2 * span);
   }
+  const Variety variety = variety_of(parts);
   return chance_repeats >= 8 && 20 * static_cast<double>(variety.cells - variety.distinct) <= chance_repeats;
 }
 
@@ -137,7 +117,8 @@ std::string why_name_identifies(std::string_view name, const Variety& variety) {
     return "named like an identifier, and nearly every value is different";
   }
   if (hint == Hint::clear && variety.exceeds(distinct_in_keys, telling_cells)) {
-    return "named like an identifier, with few rows for each value (name it in --by if it is the person)";
+    return "named like an identifier, with few rows for each value" +
+           advice(" (name it in {} if it is the person)", "by"_option);
   }
   return "";
 }
@@ -150,7 +131,7 @@ std::string why_numbers_identify(const MatchedColumn& column) {
   const auto is_whole = [](const ColumnPart& part) { return decimals_needed(part.values) == 0; };
   if (!std::ranges::all_of(parts, is_whole)) return "";
   if (name_hint(name) != Hint::none) {
-    std::string reason = why_name_identifies(name, number_variety(parts));
+    std::string reason = why_name_identifies(name, variety_of(parts));
     if (!reason.empty()) return reason;
   }
   const bool is_measured =
@@ -161,24 +142,22 @@ std::string why_numbers_identify(const MatchedColumn& column) {
 }
 
 void recognise_unique_labels(MatchedColumn& column) {
-  Field& field = column.field;
+  const Field& field = column.field;
   if (field.levels.size() < telling_cells && name_hint(field.name) == Hint::none) return;
-  Variety variety;
+  const Variety variety = variety_of(column.deciding());
   std::size_t spaces = 0;
   for (const ColumnPart& part : column.deciding()) {
-    add_dense_variety(part, 0, field.levels.size(), variety);
     for (const Word& word : part.words) spaces += word.count * std::ranges::count(word.folded, ' ');
   }
   const bool is_personal = has_name_word(field.name, {"name", "surname", "email", "phone", "address"});
   const bool is_prose = spaces >= spaces_in_prose * variety.cells;
   if (std::string reason = why_name_identifies(field.name, variety); !reason.empty()) {
-    field.kind = FieldKind::identifier;
-    field.reason = std::move(reason);
+    column.set_kind(FieldKind::identifier, std::move(reason));
   } else if (variety.exceeds(is_personal || is_prose ? distinct_in_personal_text : distinct_in_labels,
                              telling_cells)) {
     const bool is_text = 2 * spaces >= variety.cells;
-    field.kind = is_text ? FieldKind::text : FieldKind::identifier;
-    field.reason = is_text ? "free text that seldom repeats" : "codes that seldom repeat";
+    column.set_kind(is_text ? FieldKind::text : FieldKind::identifier,
+                    is_text ? "free text that seldom repeats" : "codes that seldom repeat");
   }
 }
 

@@ -101,6 +101,24 @@ std::span<const ColumnPart> MatchedColumn::deciding() const {
   return std::span(parts).first(real == 0 ? parts.size() : real);
 }
 
+std::pair<double, double> finite_range(std::span<const ColumnPart> parts) {
+  std::pair range(missing, missing);
+  for (const ColumnPart& part : parts) {
+    for (const double value : part.values) {
+      if (std::isfinite(value)) range = {std::min(value, range.first), std::max(value, range.second)};
+    }
+  }
+  return range;
+}
+
+std::size_t count_distinct(std::span<const ColumnPart> parts) {
+  std::vector<double> values;
+  for (const ColumnPart& part : parts)
+    std::ranges::remove_copy_if(part.values, std::back_inserter(values), is_missing);
+  std::ranges::sort(values);
+  return std::unique(values.begin(), values.end()) - values.begin();
+}
+
 std::vector<MatchedColumn> match_columns(std::span<const Table* const> tables, std::size_t real_tables) {
   std::vector<MatchedColumn> columns;
   std::vector<std::string> known;

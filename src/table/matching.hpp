@@ -8,6 +8,7 @@
 #include "synthwatch/table.hpp"
 #include "table/dates.hpp"
 #include "table/frame.hpp"
+#include "table/schema.hpp"
 #include "table/text.hpp"
 
 namespace synthwatch {
@@ -36,6 +37,8 @@ struct ColumnPart {
   const Table* table = nullptr;
   const Column* column = nullptr;
   bool is_real = false;
+  /// The order of day and month that the table's columns show, if they agree.
+  DateOrder file_order = DateOrder::unknown;
   std::vector<Word> words;
   /// Cells that are not words.
   std::size_t numbers = 0;
@@ -66,12 +69,22 @@ struct ColumnPart {
 /// The columns of one name in all the tables, in the tables' order, while they are typed.
 struct MatchedColumn {
   Field field;
+  Declaration declared;
   std::vector<ColumnPart> parts;
   std::vector<std::string> notes;
 
+  void set_kind(FieldKind kind, std::string reason) {
+    field.kind = kind;
+    field.reason = std::move(reason);
+  }
   /// The parts that decide the type: the real tables', or all if no real table has the column.
   [[nodiscard]] std::span<const ColumnPart> deciding() const;
 };
+
+/// The least and the greatest finite value of the parts, or NaN.
+std::pair<double, double> finite_range(std::span<const ColumnPart> parts);
+/// How many different values the parts hold.
+std::size_t count_distinct(std::span<const ColumnPart> parts);
 
 /// The name of a header cell that is empty or that a library made up for an index.
 inline constexpr std::string_view row_names = "(row names)";

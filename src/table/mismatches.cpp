@@ -1,9 +1,14 @@
 #include <algorithm>
+#include <array>
+#include <cfloat>
+#include <charconv>
 #include <cmath>
 #include <map>
 
 #include "base/fail.hpp"
 #include "base/sequences.hpp"
+#include "options/option.hpp"
+#include "table/numbers.hpp"
 #include "table/typing.hpp"
 
 namespace synthwatch {
@@ -35,14 +40,13 @@ void check_encodings(std::span<const std::string> texts, const Table& table,
     const auto found = known.find(ascii);
     if (found == known.end() || is_garbled(other) == is_garbled(found->second)) continue;
     if (other.size() == found->second.size()) continue;
-    fail("{} and {} are in different encodings; save both as UTF-8, or both in the one that --encoding names",
-         table.source, other_table.source);
+    fail("{} and {} are in different encodings; save both as UTF-8, or both in the one that {} names",
+         table.source, other_table.source, "encoding"_option);
   }
 }
 
 void review_labels(MatchedColumn& column) {
-  Field& field = column.field;
-  std::vector<char> is_real(field.levels.size());
+  std::vector<char> is_real(column.field.levels.size());
   for (const ColumnPart& part : column.parts) {
     std::size_t cells = 0;
     std::size_t shared = 0;
@@ -56,12 +60,11 @@ void review_labels(MatchedColumn& column) {
     const std::size_t real_levels = std::ranges::count(is_real, 1);
     if (cells < telling_cells || real_levels == 0) continue;
     if (shared == 0 && real_levels > 1 && real_levels <= few_levels) {
-      fail("{} shares no label with {}; write the labels alike in every file, or name the column in --ignore",
-           part.place(), column.parts.front().table->source);
+      fail("{} shares no label with {}; write the labels alike in every file, or name the column in {}",
+           part.place(), column.parts.front().table->source, "ignore"_option);
     }
     if (shared == 0) {
-      field.kind = FieldKind::identifier;
-      field.reason = fmt::format("{} shares none of its labels", part.table->source);
+      column.set_kind(FieldKind::identifier, part.table->source + " shares none of its labels");
       column.notes.push_back(
           fmt::format("{} shares no label with the real tables, so the attacks leave it out.", part.place()));
       return;
@@ -103,6 +106,45 @@ void check_thousands(const MatchedColumn& column) {
   }
 }
 
+/// So many numbers in a row are not all floats by chance.
+constexpr std::size_t precision_sample = 1000;
+
+/// Printing 15 digits, as R and spreadsheets do, moves a number by at most 5e-15 of itself.
+bool is_within_print(double a, double b) {
+  return std::abs(a - b) <= 1e-14 * std::abs(a);
+}
+
+/// Whether the number is a float, written in full or with the fewest digits that identify it.
+bool is_single_precision(double value) {
+  if (!(std::abs(value) <= FLT_MAX)) return is_missing(value);
+  const auto single = static_cast<float>(value);
+  if (is_within_print(value, single)) return true;
+  std::array<char, 32> text{};
+  const char* end = std::to_chars(text.begin(), text.end(), single, std::chars_format::scientific).ptr;
+  return parse_number({text.data(), end}) == value;
+}
+
+/// Six digits survive single precision, so two such numbers are equal or clearly different.
+bool has_few_digits(const ColumnPart& part) {
+  const std::optional<int> decimals = decimals_needed(part.values);
+  if (!decimals) return false;
+  const double bound = 1e6 / powers_of_ten[*decimals];
+  return std::ranges::none_of(part.values, [&](double value) { return std::abs(value) >= bound; });
+}
+
+/// The nearest of the sorted numbers that rounds to the same float as `value`, or else `value`.
+double nearest_in_same_float(std::span<const double> sorted, double value) {
+  if (sorted.empty() || !(std::abs(value) <= FLT_MAX)) return value;
+  const auto above = std::ranges::lower_bound(sorted, value);
+  const auto distance = [&](double known) {
+    return static_cast<float>(known) == static_cast<float>(value) ? std::abs(known - value) : HUGE_VAL;
+  };
+  const double low = above == sorted.begin() ? *above : above[-1];
+  const double high = above == sorted.end() ? low : *above;
+  const double nearest = distance(high) < distance(low) ? high : low;
+  return std::isinf(distance(nearest)) ? value : nearest;
+}
+
 }  // namespace
 
 void check_header_encodings(std::span<const Table* const> tables) {
@@ -121,6 +163,27 @@ void review_mismatches(MatchedColumn& column) {
   }
   if (column.field.kind == FieldKind::category && !column.parts.back().is_real) review_labels(column);
   if (column.field.kind == FieldKind::number) check_thousands(column);
+}
+
+void restore_last_digits(MatchedColumn& column) {
+  const std::span<const ColumnPart> real = column.deciding();
+  if (real.size() == column.parts.size() || std::ranges::all_of(column.parts, has_few_digits)) return;
+  // All real tables count alike, so that a chance match favours neither members nor non-members.
+  std::vector<double> sorted;
+  for (const ColumnPart& part : real) {
+    std::ranges::copy_if(part.values, std::back_inserter(sorted),
+                         [](double x) { return std::abs(x) <= FLT_MAX; });
+  }
+  std::ranges::sort(sorted);
+  for (ColumnPart& release : std::span(column.parts).subspan(real.size())) {
+    const auto opening = std::span(release.values).first(std::min(release.values.size(), precision_sample));
+    const bool is_single = std::ranges::all_of(opening, is_single_precision);
+    for (double& value : release.values) {
+      const double known = nearest_in_same_float(sorted, value);
+      if (known == value) continue;
+      if (is_within_print(known, value) || (is_single && is_single_precision(value))) value = known;
+    }
+  }
 }
 
 }  // namespace synthwatch

@@ -6,6 +6,7 @@
 
 #include "base/fail.hpp"
 #include "base/sequences.hpp"
+#include "options/option.hpp"
 #include "synthwatch/inspect.hpp"
 #include "table/limits.hpp"
 #include "table/matching.hpp"
@@ -98,10 +99,10 @@ Schema read_schema(const std::filesystem::path& path, std::string_view table) {
   std::string text(limits::schema_bytes + 1, '\0');
   text.resize(file.read(text.data(), std::ssize(text)).gcount());
   if (text.size() > limits::schema_bytes) {
-    fail("{} is larger than the {} MiB that a schema may be; check --schema", path.string(),
-         limits::schema_bytes >> 20);
+    fail("{} is larger than the {} MiB that a schema may be; check {}", path.string(),
+         limits::schema_bytes >> 20, "schema"_option);
   }
-  if (!file.eof()) fail("cannot read the schema {}; check --schema", path.string());
+  if (!file.eof()) fail("cannot read the schema {}; check {}", path.string(), "schema"_option);
   return parse_schema(text, path.string(), table);
 }
 
@@ -110,7 +111,7 @@ Schema read_schema(const std::filesystem::path& path, std::string_view table) {
 Schema parse_schema(std::string_view json, std::string_view source, std::string_view table) {
   if (std::ranges::count_if(json, [](char c) { return c == '{' || c == '['; }) >
       5 * std::ptrdiff_t{limits::columns}) {
-    fail("{} has too many entries to be a schema; check --schema", source);
+    fail("{} has too many entries to be a schema; check {}", source, "schema"_option);
   }
   try {
     return read_entries(SchemaJson::parse(json), source, table);
@@ -156,11 +157,11 @@ std::vector<Declaration> declare_columns(std::span<const std::string> names, con
       }
     }
   }
-  std::vector<std::string_view> named_in(names.size());
-  const auto declare = [&](std::span<const std::string> chosen, std::string_view option, DeclaredType type) {
+  std::vector<Option> named_in(names.size());
+  const auto declare = [&](std::span<const std::string> chosen, Option option, DeclaredType type) {
     for (const std::string& name : chosen) {
-      const std::size_t column = require_name(names, name, option);
-      if (!named_in[column].empty() && named_in[column] != option) {
+      const std::size_t column = require_name(names, name, spelled(option));
+      if (!named_in[column].name.empty() && named_in[column] != option) {
         fail("column {} is named in both {} and {}; keep one", quoted_name(name), named_in[column], option);
       }
       named_in[column] = option;
@@ -168,11 +169,11 @@ std::vector<Declaration> declare_columns(std::span<const std::string> names, con
       declared[column].reason = fmt::format("named in {}", option);
     }
   };
-  declare(options.categorical, "--categorical", DeclaredType::category);
-  declare(options.numeric, "--numeric", DeclaredType::number);
-  declare(options.ignore, "--ignore", DeclaredType::ignored);
-  if (!options.by.empty()) declare({&options.by, 1}, "--by", DeclaredType::identifier);
-  const DateOrder order = order_named(options.date_order, "--date-order");
+  declare(options.categorical, "categorical"_option, DeclaredType::category);
+  declare(options.numeric, "numeric"_option, DeclaredType::number);
+  declare(options.ignore, "ignore"_option, DeclaredType::ignored);
+  if (!options.by.empty()) declare({&options.by, 1}, "by"_option, DeclaredType::identifier);
+  const DateOrder order = order_named(options.date_order, spelled("date_order"_option));
   for (Declaration& column : declared) {
     if (order != DateOrder::unknown) column.date_order = order;
   }

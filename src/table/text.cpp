@@ -33,13 +33,10 @@ std::string fold_unicode(std::string_view text) {
 }  // namespace
 
 bool is_ascii(std::string_view text) {
-  unsigned char bits = 0;
-  for (const char c : text) bits |= static_cast<unsigned char>(c);
-  return bits < 0x80;
+  return std::ranges::none_of(text, [](char c) { return (c & 0x80) != 0; });
 }
 
 bool is_utf8(std::string_view text) {
-  if (is_ascii(text)) return true;
   while (!text.empty()) {
     utf8proc_int32_t point = 0;
     const auto length = utf8proc_iterate(unsigned_bytes(text), std::ssize(text), &point);

@@ -7,6 +7,7 @@
 #include "base/fail.hpp"
 #include "base/sequences.hpp"
 #include "base/wording.hpp"
+#include "options/option.hpp"
 #include "table/numbers.hpp"
 
 namespace synthwatch {
@@ -55,6 +56,11 @@ bool holds_dates(const ColumnPart& part) {
       part.column->notation == Notation::plain ? std::ranges::count_if(part.column->numbers, is_year) : 0;
   const std::size_t dates = cells.dates + years;
   return cells.filled() - dates <= std::max<std::size_t>(1, dates / values_per_remark);
+}
+
+/// Numbers here and dates there are dates that one program has counted from its own epoch.
+bool is_dated(const MatchedColumn& column) {
+  return !column.declared.date_format.empty() || std::ranges::any_of(column.parts, holds_dates);
 }
 
 /// Replaces each word that is a value label, in any table, with the value that it stands for.
@@ -110,14 +116,14 @@ void account_for_unread_cells(MatchedColumn& column, std::string_view expected) 
     if (rows.size() > 1 && 2 * rows.size() > part.filled()) {
       fail(
           "{} should hold {}, but most of its cells do not (the first is in row {}); write it alike in every "
-          "file, or name it in --categorical or --ignore",
-          part.place(), expected, rows.front() + 1);
+          "file, or name it in {} or {}",
+          part.place(), expected, rows.front() + 1, "categorical"_option, "ignore"_option);
     }
     column.notes.push_back(
         fmt::format("{} holds {}, but {} (the first in row {}) could not be read as such and {} as missing. "
-                    "Correct the file, or name the column in --categorical.",
+                    "Correct the file, or name the column in {}.",
                     part.place(), expected, counted(rows.size(), "cell"), rows.front() + 1,
-                    rows.size() == 1 ? "counts" : "count"));
+                    rows.size() == 1 ? "counts" : "count", "categorical"_option));
   }
 }
 
@@ -127,15 +133,7 @@ void replace_infinities(MatchedColumn& column) {
     return std::ranges::any_of(part.values, [](double value) { return std::isinf(value); });
   };
   if (std::ranges::none_of(column.parts, has_infinity)) return;
-  double low = missing;
-  double high = missing;
-  for (const ColumnPart& part : column.deciding()) {
-    for (const double value : part.values) {
-      if (std::isinf(value)) continue;
-      low = std::fmin(low, value);
-      high = std::fmax(high, value);
-    }
-  }
+  auto [low, high] = finite_range(column.deciding());
   if (is_missing(low)) low = high = 0;
   const double width = high > low ? std::ceil(high - low) : 1 + std::abs(high);
   for (ColumnPart& part : column.parts) {
@@ -165,7 +163,6 @@ std::size_t padded_width(const ColumnPart& part) {
 
 /// The commonest way in which the part writes a missing value.
 std::string commonest_missing_text(const ColumnPart& part) {
-  if (part.filled() + part.blanks == part.values.size()) return part.column->missing_text;
   std::vector<std::size_t> counts(part.words.size());
   for (std::size_t row = 0; row < part.column->codes.size(); ++row) {
     const std::int32_t code = part.column->codes[row];
@@ -183,45 +180,35 @@ void finish_numbers(MatchedColumn& column, std::string_view expected) {
   column.field.padded_width = padded_width(column.parts.front());
 }
 
-void set_kind(Field& field, FieldKind kind, std::string reason) {
-  field.kind = kind;
-  field.reason = std::move(reason);
-}
-
-void type_as_dates(MatchedColumn& column, const Declaration& declared,
-                   std::span<const DateOrder> file_orders) {
-  read_dates(column, declared, file_orders);
+void type_as_dates(MatchedColumn& column) {
+  read_dates(column);
   const std::string_view what = column.field.notation == Notation::time ? "times" : "dates";
   finish_numbers(column, what);
-  set_kind(column.field, FieldKind::number, fmt::format("{}, which the attacks see as numbers", what));
+  column.set_kind(FieldKind::number, fmt::format("{}, which the attacks see as numbers", what));
 }
 
 void type_as_numbers(MatchedColumn& column, std::size_t codes) {
   finish_numbers(column, "numbers");
   const bool is_whole = column.field.decimals == 0;
   if (codes > most_codes) {
-    set_kind(column.field, FieldKind::number, is_whole ? "whole numbers" : "numbers with decimals");
+    column.set_kind(FieldKind::number, is_whole ? "whole numbers" : "numbers with decimals");
   } else {
-    set_kind(column.field, FieldKind::code,
-             codes > 1    ? fmt::format("{} distinct numbers", codes)
-             : codes == 1 ? "one number throughout"
-                          : "empty");
+    column.set_kind(FieldKind::code, codes > 1    ? fmt::format("{} distinct numbers", codes)
+                                     : codes == 1 ? "one number throughout"
+                                                  : "empty");
   }
 }
 
 void type_as_labels(MatchedColumn& column) {
   read_levels(column);
   const std::size_t levels = column.field.levels.size();
-  set_kind(column.field, FieldKind::category, levels == 1 ? "one label" : fmt::format("{} labels", levels));
+  column.set_kind(FieldKind::category, levels == 1 ? "one label" : fmt::format("{} labels", levels));
 }
 
-void infer_type(MatchedColumn& column, const Declaration& declared, std::span<const DateOrder> file_orders) {
-  // Numbers here and dates there are dates that one program has counted from its own epoch.
+void infer_type(MatchedColumn& column) {
   const CellCounts cells = count_cells(column.deciding());
-  const bool has_dates = !declared.date_format.empty() || std::ranges::any_of(column.parts, holds_dates);
-  if (has_dates && cells.others <= std::max<std::size_t>(1, cells.filled() / (values_per_remark + 1))) {
-    return type_as_dates(column, declared, file_orders);
-  }
+  const std::size_t most_remarks = std::max<std::size_t>(1, cells.filled() / (values_per_remark + 1));
+  if (is_dated(column) && cells.others <= most_remarks) return type_as_dates(column);
   const bool is_empty =
       count_cells(column.parts).filled() == 0 &&
       std::ranges::all_of(column.parts, [](const ColumnPart& part) { return part.words.size() < 2; });
@@ -236,7 +223,7 @@ void infer_type(MatchedColumn& column, const Declaration& declared, std::span<co
       } else {
         type_as_numbers(column, codes);
       }
-      if (!reason.empty()) set_kind(column.field, FieldKind::identifier, std::move(reason));
+      if (!reason.empty()) column.set_kind(FieldKind::identifier, std::move(reason));
       return;
     }
   }
@@ -244,51 +231,47 @@ void infer_type(MatchedColumn& column, const Declaration& declared, std::span<co
   recognise_unique_labels(column);
   if (column.field.kind == FieldKind::category && 2 * cells.numbers > cells.filled()) {
     column.notes.push_back(
-        fmt::format("Column {} mixes numbers with {} cells of text, and is read as labels. --numeric reads "
+        fmt::format("Column {} mixes numbers with {} cells of text, and is read as labels. {} reads "
                     "it as numbers.",
-                    quoted_name(column.field.name), cells.filled() - cells.numbers));
+                    quoted_name(column.field.name), cells.filled() - cells.numbers, "numeric"_option));
   }
 }
 
-void apply_type(MatchedColumn& column, const Declaration& declared, std::span<const DateOrder> file_orders) {
-  const bool is_quantity = declared.type == DeclaredType::number || declared.type == DeclaredType::date;
-  if (!declared.date_format.empty() || (is_quantity && std::ranges::any_of(column.parts, holds_dates))) {
-    type_as_dates(column, declared, file_orders);
-  } else if (is_quantity || declared.type == DeclaredType::code) {
+void apply_type(MatchedColumn& column) {
+  const DeclaredType type = column.declared.type;
+  const bool is_quantity = type == DeclaredType::number || type == DeclaredType::date;
+  const CellCounts cells = count_cells(column.parts);
+  const bool is_numbered =
+      type == DeclaredType::identifier && cells.numbers == cells.filled() && cells.long_integers == 0;
+  if (is_quantity && is_dated(column)) {
+    type_as_dates(column);
+  } else if (is_quantity || is_numbered || type == DeclaredType::code) {
     read_numbers(column);
     finish_numbers(column, "numbers");
-    column.field.kind = is_quantity ? FieldKind::number : FieldKind::code;
-  } else if (declared.type == DeclaredType::category) {
-    type_as_labels(column);
   } else {
-    const CellCounts cells = count_cells(column.parts);
-    const bool is_numbered = declared.type == DeclaredType::identifier && cells.numbers == cells.filled() &&
-                             cells.long_integers == 0;
-    if (is_numbered) {
-      read_numbers(column);
-      finish_numbers(column, "numbers");
-    } else {
-      read_levels(column);
-    }
-    column.field.kind = declared.type == DeclaredType::text ? FieldKind::text : FieldKind::identifier;
+    read_levels(column);
   }
-  column.field.reason = declared.reason;
+  column.set_kind(is_quantity                      ? FieldKind::number
+                  : type == DeclaredType::code     ? FieldKind::code
+                  : type == DeclaredType::category ? FieldKind::category
+                  : type == DeclaredType::text     ? FieldKind::text
+                                                   : FieldKind::identifier,
+                  column.declared.reason);
 }
 
 }  // namespace
 
-void type_column(MatchedColumn& column, Declaration declared, std::span<const DateOrder> file_orders) {
-  declared.date_format = format_of_dates(column, declared);
+void type_column(MatchedColumn& column) {
+  column.declared.date_format = format_of_dates(column);
   apply_value_labels(column);
   const bool is_truth = unify_truth_values(column);
-  if (declared.type != DeclaredType::none) {
-    apply_type(column, declared, file_orders);
-  } else if (is_truth && std::ranges::any_of(column.deciding(), [](const ColumnPart& part) {
-               return part.filled() > part.numbers;
-             })) {
+  const auto has_words = [](const ColumnPart& part) { return part.filled() > part.numbers; };
+  if (column.declared.type != DeclaredType::none) {
+    apply_type(column);
+  } else if (is_truth && std::ranges::any_of(column.deciding(), has_words)) {
     type_as_labels(column);
   } else {
-    infer_type(column, declared, file_orders);
+    infer_type(column);
   }
   const Field& field = column.field;
   if (field.levels.empty() && field.notation == Notation::plain && field.kind != FieldKind::identifier) {

@@ -3,23 +3,22 @@
 #include <string>
 
 #include "table/matching.hpp"
-#include "table/schema.hpp"
 
 // The steps that give a column its type and its cells. Each looks at one column in all the tables.
 namespace synthwatch {
 
-/// Sets the field and every part's values. `file_orders` is how each table writes dates such as 01/02/2024.
-void type_column(MatchedColumn& column, Declaration declared, std::span<const DateOrder> file_orders);
+/// Sets the field and every part's values.
+void type_column(MatchedColumn& column);
 
 /// The order of day and month that the part's own cells show.
 DateOrder shown_order(const ColumnPart& part);
 
 /// The format in which some table writes the column's dates: the declared one, or else eight digits if
 /// another table holds something else. Empty if there is none.
-std::string format_of_dates(const MatchedColumn& column, const Declaration& declared);
+std::string format_of_dates(const MatchedColumn& column);
 
 /// Sets the values and the notation of a column of dates or times.
-void read_dates(MatchedColumn& column, const Declaration& declared, std::span<const DateOrder> file_orders);
+void read_dates(MatchedColumn& column);
 
 /// Sets the field's levels, and the values as indices into them.
 void read_levels(MatchedColumn& column);

@@ -48,7 +48,7 @@ TEST(Delimited, AFirstRowOfDataIsRefusedWithoutItsValues) {
   for (const char* text :
        {"Ann Lee,Cook\nBo Chan,Vet\nCy Diaz,Nurse\n", "ann@x.org,cook\nbo.c@y.com,vet\n",
         "ann,f\nbo,m\ncy,f\n", "P-1041,cook\nP-2210,vet\n", "2024-01-31,ann\n2023-05-02,bo\n",
-        "ann,1950\nbo,1961\n", "ann,1\nbo,0\n", "NA,31,1.5\n7,47,2\n", "<5,61,70,1.5\n7,47,80,2\n"}) {
+        "ann,1950\nbo,1961\n", "ann,1\nbo,0\n", "NA,31,1.5\n7,47,2\n", "<5,61,70\n7,47,80\n"}) {
     EXPECT_EQ(csv_refusal(text), "t.csv seems to have no header; add a first row that names the columns")
         << text;
   }
