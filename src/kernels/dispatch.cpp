@@ -12,6 +12,7 @@
 #include <numbers>
 
 #include "base/parallel.hpp"
+#include "kernels/coverage.hpp"
 #include "kernels/jobs.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -21,6 +22,7 @@
 #include <hwy/contrib/math/math-inl.h>
 #include <hwy/highway.h>
 
+#include "kernels/coverage-inl.hpp"
 #include "kernels/product-inl.hpp"
 #include "kernels/tile_loop-inl.hpp"
 
@@ -29,6 +31,7 @@ namespace synthwatch {
 
 HWY_EXPORT(scan_block);
 HWY_EXPORT(multiply_block);
+HWY_EXPORT(cover_windows);
 
 void scan_queries(const ScanJob& job, std::span<const std::size_t> queries) {
   HWY_DYNAMIC_DISPATCH(scan_block)(job, queries);
@@ -36,6 +39,10 @@ void scan_queries(const ScanJob& job, std::span<const std::size_t> queries) {
 
 void multiply_rows(const ProductJob& job, std::size_t begin, std::size_t end) {
   HWY_DYNAMIC_DISPATCH(multiply_block)(job, begin, end);
+}
+
+Matrix<std::uint32_t> count_covered(const CoverageRequest& request) {
+  return HWY_DYNAMIC_DISPATCH(cover_windows)(request);
 }
 
 void on_each_instruction_set(void (*body)(const char* name)) {

@@ -13,9 +13,19 @@ class Logistic {
  public:
   Logistic(const Matrix<float>& features, std::span<const float> labels, double ridge);
 
+  /// For many standard normal features that rise with the label, of which a few may carry all the evidence.
+  /// An equal ridge would spread their weight over the rest, so each feature gets its own: first by how well
+  /// it does alone, then by its weight in that first fit. Both labels must occur.
+  static Logistic favouring_few(const Matrix<float>& features, std::span<const float> labels);
+
   [[nodiscard]] std::vector<double> log_odds(const Matrix<float>& features) const;
 
  private:
+  explicit Logistic(std::size_t features) : weights_(features + 1) {}
+
+  /// Goes on from the present weights.
+  void fit(const Matrix<float>& features, std::span<const float> labels, std::span<const double> ridges);
+
   /// The intercept comes last.
   std::vector<double> weights_;
 };

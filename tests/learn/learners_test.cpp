@@ -31,6 +31,23 @@ TEST(Logistic, RecoversTheTrueWeights) {
   EXPECT_NEAR(odds[2], -1, 0.2);
 }
 
+TEST(Logistic, FavouringFewLosesLessToNoiseFeaturesThanAnyEqualRidge) {
+  Random random(1, "few");
+  Matrix<float> features(300, 60);
+  for (float& cell : features.values()) cell = static_cast<float>(random.normal());
+  const auto labels = tabulate(features.rows(), [&](std::size_t i) -> float {
+    return random.uniform() < 1 / (1 + std::exp(-features(i, 0)));
+  });
+  const auto error = [&](const Logistic& model) {
+    const std::vector<double> odds = model.log_odds(features);
+    double squares = 0;
+    for (std::size_t i = 0; i < odds.size(); ++i) squares += std::pow(odds[i] - features(i, 0), 2);
+    return squares;
+  };
+  const double favoured = error(Logistic::favouring_few(features, labels));
+  for (const double ridge : {5, 50, 500}) EXPECT_LT(favoured, error(Logistic(features, labels, ridge)) / 2);
+}
+
 TEST(Learners, TreesAndTheNetworkLearnAnInteraction) {
   Random random(1, "interaction");
   const Matrix<float> features = normal_rows(400, random);

@@ -12,8 +12,8 @@ namespace synthwatch {
 namespace {
 
 constexpr std::size_t side_rows = 200;
-/// The standard error of an AUC of 0.5 is sqrt((1 / 200 + 1 / 200) / 12) = 0.029. Among 20 attacks, 3.5 of
-/// them are passed by chance once in 100 runs.
+/// The standard error of an AUC of 0.5 is sqrt((1 / 200 + 1 / 200) / 12) = 0.029. Among 27 attacks, 3.5 of
+/// them are passed by chance once in 80 runs.
 constexpr double auc_noise = 3.5 * 0.029;
 
 double attack_auc(const MembershipAttack& attack, const Trial& trial, const Frame& release,

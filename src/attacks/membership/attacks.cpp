@@ -1,5 +1,8 @@
 #include "attacks/membership/attacks.hpp"
 
+#include "attacks/membership/models/models.hpp"
+#include "attacks/membership/subsets/subsets.hpp"
+
 namespace synthwatch {
 
 std::span<const MembershipAttack> membership_attacks() {
@@ -23,10 +26,16 @@ std::span<const MembershipAttack> membership_attacks() {
        false, 1},
       {"rank_closeness", Knowledge::candidates, rank_closeness},
       {"shared_values", Knowledge::candidates, shared_values},
+      {"shared_digits", Knowledge::candidates, shared_digits},
       {"donors", Knowledge::candidates, donors},
       {"rivals", Knowledge::candidates, rivals},
       {"segments", Knowledge::candidates, segments, false, 2},
       {"blends", Knowledge::candidates, blends, false, 1},
+      {"column_subsets", Knowledge::candidates, column_subsets, false, 0, subset_columns},
+      {"marginal_tree", Knowledge::candidates, marginal_tree},
+      {"marginal_network", Knowledge::candidates, marginal_network},
+      {"marginal_pairs", Knowledge::candidates, marginal_pairs},
+      {"copula", Knowledge::candidates, copula},
   };
   return attacks;
 }

@@ -73,6 +73,9 @@ Scores domias_by_flow(const Fold& fold);
 Scores gap_in(const View& view, Space space);
 Scores rank_closeness(const View& view);
 Scores shared_values(const View& view);
+/// `shared_values` on the digits of the numbers, which a language model repeats from the rows that it
+/// learned.
+Scores shared_digits(const View& view);
 Scores donors(const View& view);
 Scores rivals(const View& view);
 Scores segments(const View& view);

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "attacks/membership/attacks.hpp"
+#include "attacks/membership/models/models.hpp"
 #include "learn/logistic.hpp"
 #include "learn/out_of_fold.hpp"
 #include "learn/trees.hpp"
@@ -11,8 +12,33 @@
 namespace synthwatch {
 namespace {
 
+/// Each model then learns from four fifths of the labels.
 constexpr std::size_t combining_folds = 5;
+/// The trees see so many of a target's own cells. More would slow them, and they could not learn from them
+/// all.
 constexpr std::size_t most_own_columns = 40;
+/// Trees need many rows of the rarer side before they beat the linear model. With so many, both count
+/// alike...
+constexpr double rows_for_equal_trust = 2000;
+/// ...and with so many, the trees are boosted for half of the further rounds.
+constexpr double rows_for_half_the_rounds = 600;
+constexpr double fewest_rounds = 20;
+constexpr double further_rounds = 50;
+
+/// Small steps on half of the columns, and leaves of 20 rows or more, since most clues are weak and alike.
+/// Only a large table can fill deep trees and fine bins.
+TreeOptions stacking_trees(double rarer_rows, std::uint64_t seed) {
+  const bool is_large = rarer_rows >= rows_for_equal_trust;
+  return {.rounds = static_cast<int>(fewest_rounds +
+                                     further_rounds * rarer_rows / (rarer_rows + rows_for_half_the_rounds)),
+          .depth = is_large ? 5 : 3,
+          .learning_rate = 0.12,
+          .column_share = 0.5,
+          .leaf_weight = 5,
+          .ridge = 5,
+          .bins = is_large ? 64 : 32,
+          .seed = seed};
+}
 
 /// What tells the trees when a clue can be trusted: how crowded the target's surroundings are, its own cells,
 /// and how they differ from the nearest release row's.
@@ -46,7 +72,7 @@ class Stack {
 
   std::vector<double> operator()(Matrix<float> known, std::span<const float> is_member,
                                  Matrix<float> judged) const {
-    const Logistic linear(known.first_columns(clues_), is_member, 50);
+    const Logistic linear = Logistic::favouring_few(known.first_columns(clues_), is_member);
     const auto with_linear = [&](Matrix<float>& rows) {
       const std::vector<double> odds = linear.log_odds(rows.first_columns(clues_));
       for (std::size_t row = 0; row < rows.rows(); ++row)
@@ -55,20 +81,10 @@ class Stack {
     with_linear(known);
     with_linear(judged);
 
-    // Trees need many rows of the rarer side before they beat the linear model.
     const double members = std::reduce(is_member.begin(), is_member.end(), 0.0);
     const double rarer = std::min(members, static_cast<double>(is_member.size()) - members);
-    const double trust = rarer / (rarer + 600);
-    const bool is_large = rarer >= 2000;
-    const TreeOptions options{.rounds = static_cast<int>(20 + 50 * trust),
-                              .depth = is_large ? 5 : 3,
-                              .learning_rate = 0.12,
-                              .column_share = 0.5,
-                              .leaf_weight = 5,
-                              .ridge = 5,
-                              .bins = is_large ? 64 : 32,
-                              .seed = seed_};
-    std::vector<double> scores = Trees(known, is_member, options).predict(judged);
+    const double trust = rarer / (rarer + rows_for_equal_trust);
+    std::vector<double> scores = Trees(known, is_member, stacking_trees(rarer, seed_)).predict(judged);
 
     // Neither model can learn from one copy, so a gap beyond every known non-member's counts by itself.
     const std::size_t raw_gap = known.columns() - 2;
@@ -91,6 +107,7 @@ class Stack {
 
 Scores combined(const View& view, std::vector<Scores> attacks, const Labels& labels) {
   std::vector<Scores> columns = std::move(attacks);
+  std::ranges::move(marginal_clues(view), std::back_inserter(columns));
   std::array<std::vector<Scores>, all_spaces.size()> by_space;
   parallel_for(
       all_spaces.size(), [&](std::size_t i) { by_space[i] = neighbour_clues(view, all_spaces[i]); },

@@ -15,6 +15,18 @@ constexpr std::size_t most_holders = 30;
 constexpr double member_share = 0.6;
 /// A donor shares the leaf of a tree with the new row, so it resembles it, but far less than a copy would.
 constexpr double resemblance_power = 0.3;
+/// Imagined release cells that hold no real value. They keep the rate of a column with few rare values near
+/// 0.
+constexpr double imagined_fresh_cells = 5;
+/// Chance gives lower rates of reuse.
+constexpr double least_reuse = 0.05;
+/// Even where every value is reused, a cell has this chance of another source, so no evidence is infinite.
+constexpr double unexplained_share = 0.02;
+/// A member's value is missing more often than Poisson says, since generators do not draw evenly. The chance
+/// is taken as 1 / (1 + this times the expected cells).
+constexpr double absence_slope = 2;
+/// A product moves into its logarithm before it can underflow.
+constexpr double smallest_product = 1e-250;
 
 /// The candidates and the release rows that hold one value.
 struct Holders {
@@ -48,11 +60,10 @@ ColumnReuse find_reuse(const View& view, std::size_t column) {
         {{rows.begin(), first_release},
          tabulate(rows.size() - holders, [&](std::size_t i) { return rows[holders + i] - candidates; })});
   });
-  // By chance a new cell meets a real value as often as a real cell meets another. A few imagined cells that
-  // do not keep the rate of a column with few rare values near 0.
+  // By chance a new cell meets a real value as often as a real cell meets another.
   const double chance = twins / static_cast<double>(candidates);
   const auto rows = static_cast<double>(view.release.rows);
-  reuse.rate = std::max(0.0, (reused - chance * rows) / ((1 - chance) * rows + 5));
+  reuse.rate = std::max(0.0, (reused - chance * rows) / ((1 - chance) * rows + imagined_fresh_cells));
   return reuse;
 }
 
@@ -70,7 +81,7 @@ std::vector<double> donor_chances(const View& view, const Indices& holders, std:
       const float apart = std::abs(real.ranks(holders[i], other) - synthetic[other]);
       if (other != column && (other < ordered || apart == 0))
         product *= apart + real.frequencies(holders[i], other);
-      if (product < 1e-250) log_share += std::log(std::exchange(product, 1));
+      if (product < smallest_product) log_share += std::log(std::exchange(product, 1));
     }
     return -resemblance_power * (log_share + std::log(product));
   });
@@ -86,17 +97,18 @@ std::vector<double> donor_chances(const View& view, const Indices& holders, std:
 Scores column_evidence(const View& view, std::size_t column) {
   const ColumnReuse reuse = find_reuse(view, column);
   Scores scores(view.candidates.rows);
-  if (reuse.rate < 0.05) return scores;
+  if (reuse.rate < least_reuse) return scores;
   const double expected = reuse.rate * static_cast<double>(view.release.rows) /
                           (member_share * static_cast<double>(view.candidates.rows));
   for (const Holders& holders : reuse.rare_values) {
     check_cancelled();
-    // A member's value is missing more often than Poisson says, since generators do not draw evenly.
-    for (const std::size_t candidate : holders.candidates) scores[candidate] = -std::log1p(2 * expected);
+    for (const std::size_t candidate : holders.candidates)
+      scores[candidate] = -std::log1p(absence_slope * expected);
     for (const std::size_t row : holders.release) {
       const std::vector<double> chances = donor_chances(view, holders.candidates, row, column);
       for (std::size_t i = 0; i < chances.size(); ++i) {
-        const double otherwise = member_share * reuse.rate * (1 - chances[i]) + (1 - reuse.rate) + 0.02;
+        const double otherwise =
+            member_share * reuse.rate * (1 - chances[i]) + (1 - reuse.rate) + unexplained_share;
         scores[holders.candidates[i]] +=
             std::log1p(reuse.rate * chances[i] / otherwise) / std::max(1.0, expected);
       }

@@ -9,6 +9,7 @@ namespace {
 
 /// A flow fitted on whitened rows. As in the kernel estimate, constant and collinear directions are dropped.
 struct WhitenedFlow {
+  /// Bounds the time of an epoch.
   static constexpr std::size_t most_rows = 10'000;
 
   WhitenedFlow(const Matrix<float>& all_rows, const View& view)

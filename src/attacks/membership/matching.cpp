@@ -5,8 +5,9 @@
 namespace synthwatch {
 
 Neighbours as_costs(Neighbours squares) {
-  // The floor keeps a copy finite. It lies below the rounding of most tables.
-  for (float& value : squares.values.values()) value = std::log(value + 1e-6F);
+  // It keeps the cost of a copy finite, and lies below the rounding of most tables.
+  constexpr float least_square = 1e-6F;
+  for (float& value : squares.values.values()) value = std::log(value + least_square);
   return squares;
 }
 

@@ -7,6 +7,11 @@
 namespace synthwatch {
 namespace {
 
+/// Each of a target's claims is measured against the rivals up to this place, between the runner-up and all.
+constexpr std::size_t near_rivals = 4;
+/// A larger claim is certain already, and its exponential could overflow.
+constexpr double largest_claim = 30;
+
 /// The target's best claim to a release row: how much cheaper it is than that row's other candidates, the
 /// second nearest alone or up to `most` of them.
 Scores best_claim(const View& view, Space space, std::size_t most) {
@@ -62,9 +67,9 @@ std::vector<Scores> neighbour_clues(const View& view, Space space) {
   const auto all_claims = [&](std::size_t target) {
     double sum = 0;
     for (std::size_t i = 0; i < rivalry.places.columns(); ++i) {
-      const double claim =
-          later_cost(rivalry.candidates.values.row(rivalry.places(target, i)), 4) - synthetic(target, i);
-      sum += std::log1p(std::exp(std::min(claim, 30.0)));
+      const double claim = later_cost(rivalry.candidates.values.row(rivalry.places(target, i)), near_rivals) -
+                           synthetic(target, i);
+      sum += std::log1p(std::exp(std::min(claim, largest_claim)));
     }
     return sum;
   };

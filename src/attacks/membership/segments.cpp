@@ -8,6 +8,11 @@
 namespace synthwatch {
 namespace {
 
+/// Keeps a blend without any rounding from outweighing all others.
+constexpr double least_square = 1e-6;
+/// Keeps the fit of an end with no weight finite.
+constexpr double least_squared_weight = 1e-9;
+
 /// Measurements, and then codes that are drawn from the blended rows and not averaged.
 Points blendable(const View& view, const Frame& frame, bool with_codes) {
   const Matrix<float> numbers = view.standardiser().numbers_only(frame).cells;
@@ -27,7 +32,6 @@ Points blendable(const View& view, const Frame& frame, bool with_codes) {
 /// adds to the distance.
 std::vector<double> segment_fits(std::span<const float> row, const Points& candidates,
                                  std::span<const std::uint32_t> near) {
-  constexpr double floor = 1e-6;
   const std::size_t numbers = row.size() - candidates.codes;
   Matrix<double> offsets(near.size(), numbers);
   Matrix<float> misses(near.size(), candidates.codes);
@@ -42,7 +46,7 @@ std::vector<double> segment_fits(std::span<const float> row, const Points& candi
   };
   const auto squares = tabulate(near.size(), [&](std::size_t i) { return product(offsets, i, i); });
   auto fits = tabulate(near.size(), [&](std::size_t i) {
-    return floor + squares[i] + candidates.mismatch * product(misses, i, i);
+    return least_square + squares[i] + candidates.mismatch * product(misses, i, i);
   });
   for (std::size_t i = 0; i < near.size(); ++i) {
     for (std::size_t j = 0; j < i; ++j) {
@@ -50,11 +54,12 @@ std::vector<double> segment_fits(std::span<const float> row, const Points& candi
       const double length = squares[i] + squares[j] - 2 * both;
       const double along = length > 0 ? std::clamp((squares[i] - both) / length, 0.0, 1.0) : 0;
       const double residual =
-          floor + std::max(0.0, squares[i] - 2 * along * (squares[i] - both) + along * along * length) +
+          least_square +
+          std::max(0.0, squares[i] - 2 * along * (squares[i] - both) + along * along * length) +
           candidates.mismatch * product(misses, i, j);
       // A row at one end of a segment lies on it whatever the other end is, so that end gets no credit.
-      fits[i] = std::min(fits[i], residual / std::max(1e-9, (1 - along) * (1 - along)));
-      fits[j] = std::min(fits[j], residual / std::max(1e-9, along * along));
+      fits[i] = std::min(fits[i], residual / std::max(least_squared_weight, (1 - along) * (1 - along)));
+      fits[j] = std::min(fits[j], residual / std::max(least_squared_weight, along * along));
     }
   }
   for (double& fit : fits) fit = std::log(fit);

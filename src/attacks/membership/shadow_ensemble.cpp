@@ -9,8 +9,11 @@
 namespace synthwatch {
 namespace {
 
+/// These bound the time of one run, and that of the trees which learn from all runs.
 constexpr std::size_t most_shadow_rows = 4000;
 constexpr std::size_t most_examples = 60'000;
+/// However many runs there are, each gives enough examples to show its range of scores.
+constexpr std::size_t fewest_examples_a_run = 100;
 
 /// Mean costs to the nearest 1, 2, 5 and 10 release rows, and the nearest's lead over the second and over the
 /// rest.
@@ -76,7 +79,7 @@ Examples run_shadow(const Fold& fold, const ShadowOptions& options, std::size_t 
   const Matrix<float> features = feature_rows(release_features(view, options.components), all,
                                               fold.standard_reference().cells.take(targets));
   const Indices kept =
-      random.sample(targets.size(), std::max<std::size_t>(100, most_examples / options.runs));
+      random.sample(targets.size(), std::max(fewest_examples_a_run, most_examples / options.runs));
   return {features.take(kept),
           tabulate(kept.size(), [&](std::size_t i) { return kept[i] < members ? 1.0F : 0.0F; })};
 }
@@ -98,6 +101,8 @@ Scores shadow_ensemble(const View& view, std::span<const Fold* const> folds, con
   if (std::ranges::any_of(by_fold, [](const Examples& all) { return all.is_member.empty(); })) return {};
 
   const std::vector<Scores> of_release = release_features(view, options.components);
+  // Shallow trees, small steps and leaves of 40 examples or more: the runs share rows, which deep trees would
+  // learn.
   const TreeOptions boosting{.rounds = 80,
                              .depth = 4,
                              .learning_rate = 0.1,

@@ -1,17 +1,26 @@
-// Tree synthesizers put real cell values into new rows, which no distance sees.
+// Tree synthesizers put real cell values into new rows, and language models real runs of digits. No distance
+// sees either.
 
 #include <cmath>
 
 #include "attacks/membership/attacks.hpp"
+#include "attacks/membership/models/bins.hpp"
+#include "attacks/membership/models/cells.hpp"
 
 namespace synthwatch {
+namespace {
 
-/// The kernel of two rows is exp(the sum of -ln(frequency) over their equal cells). Each release row divides
-/// one unit among the candidates in proportion to it, and the score is the logarithm of what a target
-/// receives.
-Scores shared_values(const View& view) {
-  const Points candidates = view.ranked()[0].shared_values();
-  const Points release = view.ranked()[1].shared_values();
+/// A number's leading digits that are compared. One that is repeated beyond them is found as a whole value.
+constexpr int most_digits = 7;
+/// Neighbouring pairs of digits overlap, and a model repeats only part of a row, so each counts for this
+/// much.
+constexpr double digit_power = 0.35;
+/// Digits take more memory than values do, so a larger release is thinned to this many rows.
+constexpr std::size_t most_digit_rows = 100'000;
+
+/// The kernel of two rows is exp(the sum of the weights of their equal cells). Each release row divides one
+/// unit among the candidates in proportion to it, and the score is the logarithm of what a target receives.
+Scores share_of_release(const Points& candidates, const Points& release, std::size_t targets) {
   // The tile loop sums over the unequal cells, which is the query's total less the sum over the equal ones.
   const auto log_kernel_sums = [](const Points& queries, const Points& base, std::span<const float> offsets) {
     const Matrix<double> sums = scan(queries, base, {.sum_scales = {1}, .base_offsets = offsets}).log_sums;
@@ -20,8 +29,87 @@ Scores shared_values(const View& view) {
     });
   };
   const Scores totals = log_kernel_sums(release, candidates, {});
-  return log_kernel_sums(candidates.take(first_indices(view.targets)), release,
+  return log_kernel_sums(candidates.take(first_indices(targets)), release,
                          std::vector<float>(totals.begin(), totals.end()));
+}
+
+/// For each place of the numbers, written to a fixed width, its digit and the one before it.
+std::vector<CodedColumn> digit_pairs(const std::vector<double>& numbers, std::size_t candidates) {
+  double largest = 0;
+  for (const double number : std::span(numbers).first(candidates))
+    largest = std::fmax(largest, std::abs(number));
+  if (largest < std::numeric_limits<float>::min()) return {};
+  const double scale = std::pow(10, most_digits - 1 - std::floor(std::log10(largest)));
+  // Rounding at a later place keeps 0.29 from being read as 0.28999.
+  auto digits = tabulate(numbers.size(), [&](std::size_t row) {
+    return static_cast<std::uint32_t>(std::fmin(std::abs(numbers[row]) * scale + 1e-4, UINT32_MAX));
+  });
+  std::vector<CodedColumn> pairs;
+  for (int place = 0; place < most_digits; ++place) {
+    // Places beyond those that the real table writes hold zeros.
+    const auto is_written = [](std::uint32_t rest) { return rest % 10 != 0 && rest != UINT32_MAX; };
+    if (!pairs.empty() || std::ranges::any_of(std::span(digits).first(candidates), is_written)) {
+      constexpr std::uint8_t no_digits = 100;
+      pairs.push_back({tabulate(digits.size(),
+                                [&](std::size_t row) {
+                                  return digits[row] == UINT32_MAX
+                                             ? no_digits
+                                             : static_cast<std::uint8_t>(digits[row] % 100);
+                                }),
+                       no_digits + 1});
+    }
+    for (std::uint32_t& rest : digits) rest = rest == UINT32_MAX ? rest : rest / 10;
+  }
+  return pairs;
+}
+
+/// Numbers as pairs of digits, and the other columns as they are.
+CodedRows digit_rows(const View& view) {
+  const Indices sample = evenly_spaced(0, view.release.rows, most_digit_rows);
+  CodedRows whole = view.binned().rows.thinned(view.candidates.rows, most_digit_rows);
+  CodedRows rows{whole.candidates, whole.release};
+  for (std::size_t column = 0; column < view.candidates.width(); ++column) {
+    check_cancelled();
+    if (view.candidates.field(column).is_discrete()) {
+      if (whole.columns[column].levels > 1) rows.columns.push_back(std::move(whole.columns[column]));
+      continue;
+    }
+    std::vector<double> numbers = view.candidates.columns[column].values;
+    std::ranges::copy(gather(view.release.columns[column].values, sample), std::back_inserter(numbers));
+    std::ranges::move(digit_pairs(numbers, rows.candidates), std::back_inserter(rows.columns));
+  }
+  return rows;
+}
+
+}  // namespace
+
+Scores shared_values(const View& view) {
+  return share_of_release(view.ranked()[0].shared_values(), view.ranked()[1].shared_values(), view.targets);
+}
+
+Scores shared_digits(const View& view) {
+  const CodedRows rows = digit_rows(view);
+  const std::size_t width = rows.columns.size();
+  const auto weights = tabulate(width, [&](std::size_t i) {
+    std::vector<double> counts(rows.columns[i].levels);
+    for (const std::uint8_t code : rows.columns[i].codes) ++counts[code];
+    return tabulate(counts.size(), [&](std::size_t code) {
+      return static_cast<float>(digit_power *
+                                std::log(static_cast<double>(rows.rows()) / std::max(counts[code], 1.0)));
+    });
+  });
+  const auto points = [&](std::size_t first, std::size_t count) {
+    Points some{.cells = {count, width}, .codes = width, .weights = {count, width}};
+    for (std::size_t row = 0; row < count; ++row) {
+      for (std::size_t i = 0; i < width; ++i) {
+        const std::uint8_t code = rows.columns[i].codes[first + row];
+        some.cells(row, i) = code;
+        some.weights(row, i) = weights[i][code];
+      }
+    }
+    return some;
+  };
+  return share_of_release(points(0, rows.candidates), points(rows.candidates, rows.release), view.targets);
 }
 
 }  // namespace synthwatch

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 
 #include "attacks/membership/matching.hpp"
 #include "base/lazy.hpp"
@@ -26,6 +27,9 @@ enum class Space {
 
 inline constexpr std::array all_spaces{Space::standard, Space::whitened, Space::quantiles, Space::numbers,
                                        Space::ranks};
+
+struct BinnedTables;
+struct FoundSubsets;
 
 /// What a membership attacker sees: candidates and a release, and no labels. Encodings, neighbour lists and
 /// densities are computed when first asked for, from any thread, and shared.
@@ -70,6 +74,11 @@ class View {
   [[nodiscard]] const Neighbours& candidate_costs(Space space) const;
   [[nodiscard]] const Rivalry& rivalry(Space space) const;
 
+  /// The few columns in which the release sits on the candidates. Defined in `subsets/`.
+  [[nodiscard]] const FoundSubsets& subsets() const;
+  /// Both tables in the bins that the generator seems to have used. Defined in `models/`.
+  [[nodiscard]] const BinnedTables& binned() const;
+
  private:
   template <class Value>
   using BySpace = std::array<Lazy<Value>, all_spaces.size()>;
@@ -90,6 +99,8 @@ class View {
   BySpace<Neighbours> release_costs_;
   BySpace<Neighbours> candidate_costs_;
   BySpace<Rivalry> rivalry_;
+  Lazy<std::shared_ptr<const FoundSubsets>> subsets_;
+  Lazy<std::shared_ptr<const BinnedTables>> binned_;
 };
 
 /// Some of a view's targets, and real rows that the generator never saw and that are none of those targets.

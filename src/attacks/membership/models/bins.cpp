@@ -1,0 +1,209 @@
+// A generator's counts leak only in its own bins: a row that is counted in the wrong cell gives no evidence.
+
+#include "attacks/membership/models/bins.hpp"
+
+#include <array>
+#include <cmath>
+
+#include "attacks/membership/models/grids.hpp"
+#include "base/parallel.hpp"
+#include "stats/summaries.hpp"
+
+namespace synthwatch {
+namespace {
+
+/// Every number of bins in this range is tried, and the round ones beyond.
+constexpr std::size_t fewest_bins = 4;
+constexpr std::size_t most_consecutive_bins = 32;
+constexpr std::array<std::size_t, 6> round_bins{35, 40, 50, 60, 64, 100};
+/// The bins in which links between columns are first sought.
+constexpr std::size_t first_bins = 8;
+/// So many columns settle the grid beyond doubt.
+constexpr std::size_t most_voters = 16;
+/// A column is judged by its strongest links.
+constexpr std::size_t most_links = 3;
+/// The rarest levels beyond this many share a code.
+constexpr std::size_t most_levels = 128;
+
+std::vector<Grid> possible_grids() {
+  std::vector<Grid> grids;
+  for (const Grid::Spacing spacing : {Grid::Spacing::equal_widths, Grid::Spacing::equal_counts}) {
+    for (std::size_t bins = fewest_bins; bins <= most_consecutive_bins; ++bins)
+      grids.push_back({spacing, bins});
+    for (const std::size_t bins : round_bins) grids.push_back({spacing, bins});
+  }
+  return grids;
+}
+
+std::vector<double> distinct(std::vector<double> sorted) {
+  sorted.erase(std::unique(sorted.begin(), sorted.end()), sorted.end());
+  return sorted;
+}
+
+/// A bin for each of these values, with the edges halfway between.
+Edges edges_between(const std::vector<double>& values) {
+  Edges edges{-HUGE_VAL};
+  for (std::size_t i = 1; i < values.size(); ++i) edges.push_back(std::midpoint(values[i - 1], values[i]));
+  edges.push_back(HUGE_VAL);
+  return edges;
+}
+
+/// One column of both tables.
+class ColumnToBin {
+ public:
+  ColumnToBin() = default;
+  ColumnToBin(const Series& candidates, const Series& release)
+      : real_(&candidates.values), synthetic_(&release.values), kind_(candidates.field->kind) {
+    if (kind_ == FieldKind::category) return;
+    candidates_ = sorted_sample(*real_, 0);
+    release_ = sorted_sample(*synthetic_, real_->size());
+    is_whole_ = std::ranges::all_of(release_.values, [](double value) { return value == std::floor(value); });
+    const std::vector<double> real = distinct(candidates_.values);
+    std::vector<double> synthetic = distinct(release_.values);
+    distinct_ = real.size();
+    if (kind_ == FieldKind::code) {
+      own_bins_ = edges_between(real);
+    } else if (real.empty() || synthetic.size() < 2 ||
+               (synthetic.size() <= round_bins.back() && 2 * synthetic.size() <= real.size() &&
+                4 * synthetic.size() <= release_.values.size())) {
+      // The generator writes one value for each bin, such as its middle.
+      own_bins_ = edges_between(synthetic);
+    }
+  }
+
+  [[nodiscard]] bool needs_grid() const { return kind_ != FieldKind::category && own_bins_.empty(); }
+
+  [[nodiscard]] CodedColumn first_codes() const {
+    if (kind_ == FieldKind::category) return level_codes();
+    return codes(needs_grid() ? quantile_edges(candidates_, release_, first_bins) : own_bins_);
+  }
+
+  [[nodiscard]] BinJudge judge(const CodedRows& rows, const Indices& linked) const {
+    return {candidates_, release_, is_whole_,
+            tabulate(std::min(linked.size(), most_links),
+                     [&](std::size_t i) { return &rows.columns[linked[i]]; })};
+  }
+
+  [[nodiscard]] CodedColumn codes_on(Grid grid, const BinJudge& judge) const {
+    // Generators leave a column alone if it has no more values than bins.
+    if (distinct_ <= grid.bins) return codes(edges_between(distinct(candidates_.values)));
+    Edges edges = judge.best(grid).edges;
+    return codes(grid.spacing == Grid::Spacing::equal_counts ? judge.adjusted(std::move(edges)) : edges);
+  }
+
+ private:
+  /// Evenly spaced rows, and the lowest and highest, which a generator may have taken as its range.
+  static SortedValues sorted_sample(const std::vector<double>& cells, std::size_t first_row) {
+    Indices rows = indices_where(cells.size(), [&](std::size_t row) { return !is_missing(cells[row]); });
+    if (rows.size() > most_judged_values) {
+      const auto ends = std::ranges::minmax(rows, {}, [&](std::size_t row) { return cells[row]; });
+      rows = gather(rows, evenly_spaced(0, rows.size(), most_judged_values - 2));
+      rows.insert(rows.end(), {ends.min, ends.max});
+    }
+    rows = gather(rows, ascending_order(gather(cells, rows)));
+    return {gather(cells, rows), tabulate(rows.size(), [&](std::size_t i) { return first_row + rows[i]; })};
+  }
+
+  template <class CodeOf>
+  [[nodiscard]] CodedColumn code_each(const CodeOf& code_of) const {
+    CodedColumn coded{tabulate(real_->size() + synthetic_->size(), [&](std::size_t row) {
+      return static_cast<std::uint8_t>(
+          code_of(row < real_->size() ? (*real_)[row] : (*synthetic_)[row - real_->size()]));
+    })};
+    coded.levels = std::ranges::max(coded.codes) + 1;
+    return coded;
+  }
+
+  [[nodiscard]] CodedColumn codes(const Edges& edges) const {
+    return code_each([&](double cell) {
+      if (is_missing(cell)) return edges.size() - 1;
+      // A search whose steps do not depend on the cell is several times quicker.
+      std::size_t bin = 0;
+      for (std::size_t left = edges.size() - 1; left > 1; left -= left / 2)
+        bin += edges[bin + left / 2] <= cell ? left / 2 : 0;
+      return bin;
+    });
+  }
+
+  /// The commonest level has code 0.
+  [[nodiscard]] CodedColumn level_codes() const {
+    const auto level_of = [](double cell) {
+      return is_missing(cell) ? 0 : static_cast<std::size_t>(cell) + 1;
+    };
+    std::vector<double> minus_counts;
+    for (const std::vector<double>* cells : {real_, synthetic_}) {
+      for (const double cell : *cells) {
+        minus_counts.resize(std::max(minus_counts.size(), level_of(cell) + 1));
+        --minus_counts[level_of(cell)];
+      }
+    }
+    const Indices order = ascending_order(minus_counts);
+    Indices code_of(order.size());
+    for (std::size_t i = 0; i < order.size(); ++i) code_of[order[i]] = std::min(i, most_levels - 1);
+    return code_each([&](double cell) { return code_of[level_of(cell)]; });
+  }
+
+  const std::vector<double>* real_ = nullptr;
+  const std::vector<double>* synthetic_ = nullptr;
+  FieldKind kind_ = FieldKind::category;
+  SortedValues candidates_;
+  SortedValues release_;
+  bool is_whole_ = false;
+  std::size_t distinct_ = 0;
+  /// Set if the column's values are bins already.
+  Edges own_bins_;
+};
+
+/// The columns that each is linked with. Rough bins flatter columns of many levels, so the bias is taken off.
+std::vector<Indices> links_between(const CodedRows& rows) {
+  std::vector<ColumnPair> pairs = study_pairs(rows.thinned(0, most_judged_values), 0).pairs;
+  for (ColumnPair& pair : pairs) pair.information -= pair.bias;
+  return spanning_forest(std::move(pairs), rows.columns.size());
+}
+
+Grid likeliest_grid(const std::vector<ColumnToBin>& columns, const Indices& voters, const CodedRows& rows,
+                    const std::vector<Indices>& links) {
+  const std::vector<Grid> grids = possible_grids();
+  Matrix<double> votes(voters.size(), grids.size());
+  parallel_for(voters.size(), [&](std::size_t i) {
+    const BinJudge judge = columns[voters[i]].judge(rows, links[voters[i]]);
+    for (std::size_t grid = 0; grid < grids.size(); ++grid)
+      votes(i, grid) = judge.best(grids[grid]).log_likelihood;
+  });
+  std::vector<double> totals(grids.size());
+  for (std::size_t i = 0; i < voters.size(); ++i)
+    std::ranges::transform(totals, votes.row(i), totals.begin(), std::plus());
+  return grids[std::ranges::max_element(totals) - totals.begin()];
+}
+
+}  // namespace
+
+CodedRows recover_bins(const Frame& candidates, const Frame& release) {
+  std::vector<ColumnToBin> columns(candidates.width());
+  CodedRows rows{candidates.rows, release.rows, std::vector<CodedColumn>(columns.size())};
+  parallel_for(columns.size(), [&](std::size_t i) {
+    columns[i] = {candidates.columns[i], release.columns[i]};
+    rows.columns[i] = columns[i].first_codes();
+  });
+  const Indices numbers =
+      indices_where(columns.size(), [&](std::size_t i) { return columns[i].needs_grid(); });
+  if (numbers.empty()) return rows;
+
+  std::vector<Indices> links = links_between(rows);
+  const Grid grid =
+      likeliest_grid(columns, gather(numbers, evenly_spaced(0, numbers.size(), most_voters)), rows, links);
+  const auto cut_on_grid = [&] {
+    const CodedRows before = rows;
+    parallel_for(numbers.size(), [&](std::size_t i) {
+      const ColumnToBin& column = columns[numbers[i]];
+      rows.columns[numbers[i]] = column.codes_on(grid, column.judge(before, links[numbers[i]]));
+    });
+  };
+  cut_on_grid();
+  // The better bins show the links more clearly, and those the edges.
+  links = links_between(rows);
+  cut_on_grid();
+  return rows;
+}
+
+}  // namespace synthwatch
