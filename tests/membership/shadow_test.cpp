@@ -50,7 +50,7 @@ TEST(ShadowEnsemble, SaysWhatItLacks) {
   const Trial trial(30);
   EXPECT_THAT(shadow_figures(trial.inputs(trial.fresh), {}).not_assessed, testing::HasSubstr("--method"));
   EXPECT_THAT(shadow_figures(trial.inputs(trial.fresh), {.generator = shadowed}).not_assessed,
-              testing::HasSubstr("too few rows"));
+              testing::HasSubstr("too few reference rows"));
 }
 
 }  // namespace
