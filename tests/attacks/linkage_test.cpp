@@ -1,8 +1,10 @@
 #include <gmock/gmock.h>
 
 #include "attacks/linkage/candidates.hpp"
+#include "attacks/linkage/posterior.hpp"
 #include "generators/synthesise.hpp"
 #include "measures/distances.hpp"
+#include "measures/links.hpp"
 #include "sections/all_section.hpp"
 #include "stats/summaries.hpp"
 #include "support/trial.hpp"
@@ -34,6 +36,29 @@ TEST(Linkage, EveryAttackButRandomFindsTheSeedsOfEachGenerator) {
       EXPECT_EQ(attack.rate.low > 0.015, name != "random") << name_of(method) << " " << name;
     }
   }
+}
+
+TEST(Linkage, OneRowAndTheGeneratorBeatPlainDistance) {
+  const Frame train = Trial(300, 2, 1).train;
+  const GeneratorOptions avatar{.method = Method::avatar, .k = 2};
+  const LinkedRelease release = synthesise_linked(train, avatar, 1);
+  const auto attacks = link_restricted(train, first_indices(train.rows), release.rows, avatar, 2);
+  const auto measured = tabulate(
+      attacks.size(), [&](std::size_t i) { return measure_guesses(attacks[i].guesses, release.seeds); });
+  EXPECT_GT(measured[0].confident_rate.value, measured[0].rate.value);
+  for (const std::size_t baseline : {1, 2}) {
+    EXPECT_GT(measured[0].rate.value, measured[baseline].rate.value);
+    EXPECT_GT(measured[0].confident_rate.value, measured[baseline].confident_rate.value);
+  }
+}
+
+TEST(Linkage, ARestrictedGuessUsesNoOtherRealRow) {
+  const Trial trial(60, 2, 1);
+  const Frame release = synthesise(trial.train, {}, 1);
+  const LinkGuess alone = most_probable_outputs(take_rows(trial.train, Indices{0}), release, {}, 2).at(0);
+  const LinkGuess among_others = most_probable_outputs(trial.train, release, {}, 2).at(0);
+  EXPECT_EQ(alone.output, among_others.output);
+  EXPECT_EQ(alone.confidence, among_others.confidence);
 }
 
 TEST(Linkage, FindsNothingInAnIndependentRelease) {

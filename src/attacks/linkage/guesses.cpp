@@ -1,6 +1,7 @@
 #include "attacks/linkage/guesses.hpp"
 
 #include "attacks/linkage/candidates.hpp"
+#include "attacks/linkage/posterior.hpp"
 #include "attacks/linkage/simulation.hpp"
 #include "base/parallel.hpp"
 #include "space/famd.hpp"
@@ -100,22 +101,11 @@ std::vector<LinkAttempt> link_by_likelihood(const Frame& real, const Frame& outp
 
 std::vector<LinkAttempt> link_restricted(const Frame& real, const Indices& targets, const Frame& release,
                                          const GeneratorOptions& options, std::uint64_t seed) {
-  const auto generator = fit_generator(release, options);
   const Frame known = take_rows(real, targets);
-  const Seeds seeds = generator->outside_seeds(known);
-  const Neighbours nearby = nearest(generator->embed(known), generator->points(), fewest_candidates);
+  std::vector<LinkGuess> guesses = most_probable_outputs(known, release, options, seed);
+  for (LinkGuess& guess : guesses) guess.seed = targets[guess.seed];
   const MixedSpace space(release);
   const Points points = space(release);
-  LinkGuesses guesses(targets.size());
-  parallel_for(targets.size(), [&](std::size_t i) {
-    Random random(seed, "restricted", i);
-    const Indices rows(nearby.rows.row(i).begin(), nearby.rows.row(i).end());
-    std::vector<double> logs =
-        simulated_log_densities(*generator, options.method, seeds[i], space, points.take(rows), random);
-    const auto best = std::ranges::max_element(logs);
-    const double highest = std::exchange(*best, -1e300);
-    guesses[i] = {rows[best - logs.begin()], targets[i], highest - std::ranges::max(logs)};
-  });
   const auto nearest_outputs = [&](const Points& queries, const Points& base) {
     LinkGuesses reversed = nearest_seeds(queries, base);
     for (LinkGuess& guess : reversed) guess = {guess.seed, targets[guess.output], guess.confidence};
