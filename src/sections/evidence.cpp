@@ -16,7 +16,14 @@ void Evidence::add(Evidence other) {
 
 std::string needs_holdout() {
   return "There is no holdout to compare with." +
-         advice(" Give {}: real rows that the generator never saw.", "holdout"_option);
+         advice(" Give {} if real rows were set aside before generating.", "holdout"_option);
+}
+
+std::string missing_holdout_limit() {
+  return needs_holdout() +
+         " Do not split the real table now: a generator that has seen the holdout looks safe whatever it "
+         "leaks. "
+         "Use `assess`, which splits the table first and then runs the generator again.";
 }
 
 }  // namespace synthwatch

@@ -69,5 +69,7 @@ Assessed<Figures> not_assessed(const std::string& why) {
 
 /// Why a comparison could not run, and the remedy.
 std::string needs_holdout();
+/// The same for the verdict, with a warning against splitting after generating.
+std::string missing_holdout_limit();
 
 }  // namespace synthwatch

@@ -92,7 +92,7 @@ std::vector<std::string> limits_of(const Case& audited) {
   const std::size_t others = audited.labels.persons_on(false);
   std::vector<std::string> limits;
   if (audited.holdout == nullptr) {
-    limits.push_back(needs_holdout());
+    limits.push_back(missing_holdout_limit());
   } else if (std::min(members, others) < fewest_to_clear) {
     limits.push_back(fmt::format("Only {} and {} were tested. Clearing a release takes at least {} of each.",
                                  counted(members, "member"), counted(others, "non-member"), fewest_to_clear));

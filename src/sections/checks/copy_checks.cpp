@@ -3,25 +3,16 @@
 #include "attacks/membership/view.hpp"
 #include "base/wording.hpp"
 #include "measures/counters.hpp"
-#include "measures/distinctive.hpp"
 #include "sections/checks/direct_checks.hpp"
+#include "sections/checks/handful_checks.hpp"
 #include "space/rescale.hpp"
 
 namespace synthwatch {
 namespace {
 
-/// A difference between members and non-members is still evidence then, but the lack of one is none.
-std::string seen_holdout(const std::string& sign) {
-  return sign + " The generator seems to have seen the holdout, which then cannot clear the release." +
-         advice(
-             " Check that {} and {} are not swapped. Split the real table first, duplicates and all, and "
-             "generate from its training part only.",
-             "train"_option, "holdout"_option);
-}
-
-/// The squared distance to the nth nearest other candidate, twins aside, or 0 if the list is too short.
-float unequal_distance(std::span<const float> squares, std::size_t nth) {
-  const std::size_t place = std::ranges::upper_bound(squares, 0.0F) - squares.begin() + nth;
+/// The squared distance to the nearest other candidate, twins aside, or 0 if the list is too short.
+float unequal_distance(std::span<const float> squares) {
+  const std::size_t place = std::ranges::upper_bound(squares, 0.0F) - squares.begin();
   return place < squares.size() ? squares[place] : 0;
 }
 
@@ -31,7 +22,7 @@ std::vector<double> near_copies_in(const View& view) {
   const Matrix<float>& to_release = view.nearest_release().values;
   const Matrix<float>& to_real = view.nearest_candidates().values;
   return tabulate(view.targets, [&](std::size_t i) {
-    return squared_ratio * to_release(i, 0) < unequal_distance(to_real.row(i), 0) ? 1.0 : 0.0;
+    return squared_ratio * to_release(i, 0) < unequal_distance(to_real.row(i)) ? 1.0 : 0.0;
   });
 }
 
@@ -45,61 +36,6 @@ std::vector<double> rescaled_near_copies(const Case& audited) {
   const std::optional<Frame> rescaled = onto_scale_of(view.candidates, view.release);
   if (!rescaled) return {};
   return near_copies_in(View(view.candidates, view.targets, *rescaled, view.parameters, view.seed));
-}
-
-/// A generator that saw both tables leaves members and non-members alike. It shows in non-members with a
-/// release row three times nearer than any real one. A real row is that much nearer than the next by chance,
-/// and a release row as often, in proportion to the rows of each. Exact copies have their own test.
-void check_holdout_unseen(const Case& audited, Evidence& evidence) {
-  const View& view = *audited.view;
-  const auto count = [&](const Indices& targets, const auto& holds) {
-    return static_cast<double>(std::ranges::count_if(targets, holds));
-  };
-  const auto to_real = [&](std::size_t target, std::size_t nth) {
-    return unequal_distance(view.nearest_candidates().values.row(target), nth);
-  };
-  const Indices others = audited.labels.side(false);
-  const double near = count(others, [&](std::size_t i) {
-    const float square = view.nearest_release().values(i, 0);
-    return square > 0 && 9 * square < to_real(i, 0);
-  });
-  const double natural =
-      count(first_indices(view.targets), [&](std::size_t i) { return 9 * to_real(i, 0) < to_real(i, 1); });
-  const double chance =
-      clopper_pearson(natural, static_cast<double>(view.targets)).high *
-      std::max(1.0, static_cast<double>(view.release.rows) / static_cast<double>(view.candidates.rows));
-  const double rate = near / static_cast<double>(others.size());
-  const auto persons = static_cast<double>(audited.labels.persons_on(false));
-  if (2 * chance < 1 && binomial_tail(rate * persons, persons, 2 * chance) < flagging_p_value) {
-    evidence.limits.push_back(seen_holdout(fmt::format(
-        "{} of the holdout's rows have a near copy in the release, where chance explains at most {}.",
-        percent(rate), percent(chance))));
-  }
-}
-
-void check_distinctive(const Case& audited, bool holdout_is_fit, Evidence& evidence) {
-  const DistinctiveCopies found = find_distinctive_copies(
-      audited.train, audited.release, holdout_is_fit ? audited.holdout : nullptr, audited.options.targets);
-  const std::size_t count = found.exact.size() + found.partial.size();
-  evidence.flags.push_back({"partial_copy", found.partial});
-  if (count > 1) {
-    const auto rows = static_cast<double>(audited.train.features.rows);
-    evidence.direct_tests.push_back(
-        {{.kind = FindingKind::copies,
-          .message = fmt::format("The release repeats {}{}, with cells too rare to come together again by "
-                                 "chance.{}",
-                                 counted(count, "training row"),
-                                 found.partial.empty() ? "" : " in whole or in large part",
-                                 advice(" {} lists them.", "records"_option)),
-          .attacker = Knowledge::release,
-          .size = wilson(static_cast<double>(count) / rows, rows)}});
-  } else if (!found.exact.empty()) {
-    evidence.limits.push_back(
-        "The release holds an exact copy of one training row that is unlike any other. One case cannot be "
-        "told from a duplicate record." +
-        advice(" Find it with {} (flag `copy`), remove it from the release and audit again.",
-               "records"_option));
-  }
 }
 
 }  // namespace
@@ -152,8 +88,8 @@ Reappearance check_copies(const Case& audited, bool holdout_is_fit, Evidence& ev
   const Matches matches = match({});
   evidence.flags.push_back({"copy", matches.train_rows});
   // Where the features are few and coarse, only the excluded columns tell a copy from a twin.
-  if (!test(matches) && (telling.empty() || !test(match(telling))))
-    check_distinctive(audited, holdout_is_fit, evidence);
+  const bool has_copies = test(matches) || (!telling.empty() && test(match(telling)));
+  check_beyond_rates(audited, holdout_is_fit, has_copies, evidence);
   return matches.figures;
 }
 
@@ -178,7 +114,7 @@ NearCopies check_near_copies(const Case& audited, Evidence& evidence) {
   compare(rescaled_near_copies, "Once its columns are put back on the real table's scales, the release",
           Knowledge::reference);
   evidence.families.push_back(std::move(family));
-  check_holdout_unseen(audited, evidence);
+
   return figures;
 }
 

@@ -72,10 +72,11 @@ Passage describe(const ChecksFigures& figures, const AuditResult& /*result*/) {
 
   return {.title = "Direct checks",
           .summary = checks_summary(figures),
-          .paragraphs = {"Copies, identifiers and row order are checked on every row. A near copy is a "
-                         "release row five times nearer to a person than any other real row. The holdout is "
-                         "fit if it cannot be told from the training table without the release, and shares "
-                         "no more rows with it than a random split would."},
+          .paragraphs =
+              {"Copies, rare values, identifiers and row order are checked on every row. A near copy is a "
+               "release row five times nearer to a person than any other real row. The holdout is "
+               "fit if it cannot be told from the training table without the release, and shares "
+               "no more rows with it than a random split would."},
           .grids = {grid}};
 }
 
