@@ -18,6 +18,8 @@ constexpr double seen_holdout_margin = 10;
 constexpr std::size_t fewest_tested = 3;
 /// An e-mail address or a sentence, which needs no decoys to be remarkable.
 constexpr std::size_t long_text_bytes = 20;
+/// Shorter texts, such as job titles, have half of their wording in common by chance.
+constexpr std::size_t note_bytes = 60;
 constexpr double suspect_p_value = 0.005;
 constexpr double seen_holdout_p_value = 0.001;
 
@@ -50,7 +52,7 @@ double p_against_chance(const Sighting& seen, const Tally& side, const Tally& co
 /// Whether one match alone would be remarkable. A single word or a scrap of a note is not.
 bool is_telling(const Sighting& seen) {
   if (seen.is_shared || seen.found_decoys > 0 || seen.holdout.found_persons > 0) return false;
-  if (seen.form == Form::edited) return seen.twins == 0;
+  if (seen.form == Form::edited) return seen.twins == 0 && seen.mean_bytes >= note_bytes;
   // Decoys that were too few to be found prove nothing.
   const bool has_decoys =
       ratio(seen.decoys, seen.train.clues) * static_cast<double>(seen.train.found_persons) >= 16;
@@ -65,7 +67,7 @@ bool is_tested(const Sighting& seen) {
   return seen.train.found_persons + seen.holdout.found_persons >= fewest_tested;
 }
 
-Odds odds_among(const Sighting& seen, double rivals) {
+Odds odds_among(const Sighting& seen, double rivals, bool is_incidental) {
   const Tally& train = seen.train;
   const Tally& holdout = seen.holdout;
   Odds odds{.is_tested = is_tested(seen)};
@@ -83,7 +85,10 @@ Odds odds_among(const Sighting& seen, double rivals) {
         std::min(1.0, rivals * (meets_holdout ? p_against_chance(seen, train, {}, seen_holdout_margin)
                                               : p_against_chance(seen, train, holdout, 1)));
   }
-  const std::size_t fewest = seen.place.kind == Place::Kind::measurements ? fewest_tested : 1;
+  // Measurements and pairs of columns are many, and a single match in any of them must not stop a pass.
+  const std::size_t fewest = seen.place.kind == Place::Kind::measurements ? fewest_tested
+                             : is_incidental                              ? 2
+                                                                          : 1;
   const bool stands_out = train.found_persons >= fewest && is_telling(seen);
   odds.is_suspect = stands_out || odds.p_against_chance < suspect_p_value;
   odds.is_handful =
@@ -93,10 +98,17 @@ Odds odds_among(const Sighting& seen, double rivals) {
 
 }  // namespace
 
+bool needs_decoys(const Sighting& seen) {
+  Sighting at_best = seen;
+  at_best.decoys = 100 * seen.train.clues;
+  const Odds odds = odds_among(at_best, 1, false);
+  return odds.is_suspect || odds.has_seen_holdout || odds.p_against_holdout < suspect_p_value;
+}
+
 std::vector<Odds> odds_of(const SearchedColumn& column) {
   const auto rivals = std::ranges::count_if(column.sightings, is_tested);
   return tabulate(column.sightings.size(), [&](std::size_t i) {
-    return odds_among(column.sightings[i], std::max(1.0, static_cast<double>(rivals)));
+    return odds_among(column.sightings[i], std::max(1.0, static_cast<double>(rivals)), column.is_incidental);
   });
 }
 

@@ -20,6 +20,9 @@ struct Odds {
   bool is_handful = false;
 };
 
+/// Whether the sighting would stand out if no decoy were found. If not, none need be sought.
+bool needs_decoys(const Sighting& seen);
+
 /// One for each sighting.
 std::vector<Odds> odds_of(const SearchedColumn& column);
 

@@ -84,8 +84,9 @@ bool counts_rows(const Clues& found) {
       numbered;  // The rest of the text, and its last number.
   for (const std::size_t clue : clues) {
     const std::string_view text = found.text(clue);
-    const std::size_t end = text.find_last_of("0123456789") + 1;
-    const std::size_t begin = text.substr(0, end).find_last_not_of("0123456789") + 1;
+    const auto last_digit = std::find_if(text.rbegin(), text.rend(), is_digit);
+    const std::size_t end = text.rend() - last_digit;
+    const std::size_t begin = text.rend() - std::find_if_not(last_digit, text.rend(), is_digit);
     std::uint64_t number = 0;
     if (std::from_chars(text.data() + begin, text.data() + end, number).ec != std::errc()) continue;
     const std::hash<std::string_view> hash;
@@ -207,9 +208,11 @@ Values values_of(const Source& source, const SearchedTable& table) {
 
 Clues clues_of(const Values& values, Form form) {
   Clues found{.form = form, .values = &values};
+  const bool is_for_notes = form == Form::edited || form == Form::passage;
+  if (is_for_notes && std::ranges::all_of(values.texts, is_all_digits)) return found;
   list_clues(found);
   if (counts_rows(found)) return {.form = form, .values = &values};
-  found.are_long_codes = form != Form::edited && form != Form::passage && are_long_codes(found);
+  found.are_long_codes = !is_for_notes && are_long_codes(found);
   for (std::size_t i = 0; i < found.clues.size(); ++i) found.mean_bytes += found.text(i).size();
   found.mean_bytes /= std::max<std::size_t>(1, found.clues.size());
   sort_out(keys_of(form, found.clues.size(), values.words / most_unthinned_words + 1,

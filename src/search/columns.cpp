@@ -9,6 +9,7 @@
 #include "base/parallel.hpp"
 #include "table/column.hpp"
 #include "table/matching.hpp"
+#include "table/numbers.hpp"
 #include "table/text.hpp"
 
 namespace synthwatch {
@@ -19,8 +20,9 @@ constexpr double least_searched_number = 1e5;
 constexpr double least_sought_number = 1e6;
 /// Labels are sought if there are this many, and one for every ten persons.
 constexpr std::size_t fewest_sought_labels = 50;
-/// Cells up to this mean length may be parts of one name or number.
+/// Cells up to this mean length may be parts of one name, and up to this length, of one number.
 constexpr std::size_t most_part_bytes = 24;
+constexpr std::size_t most_part_digits = 8;
 
 struct TypedColumn {
   const Column* column = nullptr;
@@ -76,6 +78,14 @@ bool is_piece_of_a_name(const TypedColumn& typed) {
   const std::vector<std::string>& words = typed.column->words;
   const auto has_digit = [](const std::string& word) { return std::ranges::any_of(word, is_digit); };
   return 10 * std::ranges::count_if(words, has_digit) < std::ssize(words) && is_piece(typed);
+}
+
+bool is_piece_of_a_number(const TypedColumn& typed) {
+  const Column& column = *typed.column;
+  const auto is_long = [](double number) { return number >= powers_of_ten[most_part_digits]; };
+  const auto is_long_word = [](const std::string& word) { return word.size() > most_part_digits; };
+  return is_piece(typed) && !is_piece_of_a_name(typed) && std::ranges::none_of(column.numbers, is_long) &&
+         std::ranges::none_of(column.words, is_long_word);
 }
 
 /// Each with the next and with the one after, and with both if `in_threes`.
@@ -217,10 +227,13 @@ std::vector<Haystack> haystacks_of(std::span<const SearchedTable> tables) {
                               distinct_cells(*columns[i].column, holds_measurements)};
     });
     haystacks.push_back(outside_the_columns(*table.release));
-    const Indices pieces = indices_where(columns.size(), [&](std::size_t i) { return is_piece(columns[i]); });
-    for (const Indices& group : neighbours_among(pieces, true)) {
-      haystacks.push_back({{Place::Kind::text, names_at(columns, group, table.prefix)},
-                           joined_rows(columns_at(columns, group))});
+    for (const auto is_like : {is_piece_of_a_name, is_piece_of_a_number}) {
+      const Indices pieces =
+          indices_where(columns.size(), [&](std::size_t i) { return is_like(columns[i]); });
+      for (const Indices& group : neighbours_among(pieces, true)) {
+        haystacks.push_back({{Place::Kind::text, names_at(columns, group, table.prefix)},
+                             joined_rows(columns_at(columns, group))});
+      }
     }
   }
   return haystacks;

@@ -29,12 +29,15 @@ class Finder {
  private:
   /// The clue in the high half, and the key's place in `keys_` in the low half.
   using Hits = std::vector<std::uint64_t>;
+  /// What one text is looked up under. All are gathered first, so that the memory is read side by side.
+  using Hashes = std::vector<std::uint64_t>;
 
   [[nodiscard]] bool has(KeyKind kind) const { return (kinds_ >> static_cast<int>(kind) & 1) != 0; }
-  void look_up(KeyKind kind, std::uint64_t content, Hits& hits) const;
-  void look_up_runs(const Spelling& text, Hits& hits) const;
-  void look_up_tokens(const Spelling& text, Hits& hits) const;
-  void look_up_whole(std::string_view written, const Spelling& text, Hits& hits) const;
+  void look_up(KeyKind kind, std::uint64_t content, Hashes& hashes) const;
+  void look_up_runs(const Spelling& text, Hashes& hashes) const;
+  void look_up_tokens(const Spelling& text, Hashes& hashes) const;
+  void look_up_whole(std::string_view written, const Spelling& text, Hashes& hashes) const;
+  void match(Hashes& hashes, Hits& hits) const;
 
   /// Sorted by hash.
   std::vector<SearchKey> keys_;

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "base/parallel.hpp"
+#include "search/chance.hpp"
 #include "search/clues.hpp"
 #include "search/columns.hpp"
 #include "search/finder.hpp"
@@ -167,15 +168,16 @@ std::size_t decoys_wanted(const Hunt& hunt) {
   std::size_t wanted = 0;
   for (const auto& [at, sighting] : hunt.sightings) {
     const Tally& train = sighting.train;
-    if (train.found_persons == 0) continue;
-    wanted = std::max(wanted, std::min(most_decoys_for_a_clue * train.clues,
-                                       telling_decoys * train.clues / train.found_persons));
+    if (!needs_decoys(sighting)) continue;
+    wanted = std::max(wanted,
+                      std::min(most_decoys_for_a_clue * train.clues,
+                               telling_decoys * train.clues / std::max<std::size_t>(1, train.found_persons)));
   }
 
   return std::min(wanted, most_decoy_bytes / hunt.clues.mean_bytes);
 }
 
-/// Only where real clues were found.
+/// Only where enough real clues were found for the decoys to matter.
 void seek_decoys(std::vector<Hunt>& hunts, std::span<const Haystack> haystacks) {
   std::vector<Decoys> decoys(hunts.size());
   parallel_for(hunts.size(), [&](std::size_t i) {
@@ -185,13 +187,14 @@ void seek_decoys(std::vector<Hunt>& hunts, std::span<const Haystack> haystacks) 
   Indices wanted;
   for (std::size_t i = 0; i < hunts.size(); ++i) {
     for (const auto& [at, sighting] : hunts[i].sightings) {
-      if (!decoys[i].keys.empty() && !contains(wanted, at)) wanted.push_back(at);
+      if (!decoys[i].keys.empty() && !contains(wanted, at) && needs_decoys(sighting)) wanted.push_back(at);
     }
     lists.add(std::move(decoys[i].keys), std::vector<std::uint32_t>(decoys[i].weights.size(), 1));
   }
   const auto found = std::move(lists).find(haystacks, wanted);
   for (std::size_t i = 0; i < hunts.size(); ++i) {
     for (auto& [at, sighting] : hunts[i].sightings) {
+      if (!contains(wanted, at)) continue;
       // The rate is that of the draws, but only different decoys add to its precision.
       const std::vector<std::uint32_t>& weights = decoys[i].weights;
       const std::size_t draws = std::reduce(weights.begin(), weights.end());

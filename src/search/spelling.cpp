@@ -81,6 +81,13 @@ void Spelling::read(std::string_view text) {
     } else {
       add_ascii(text[at], is_upper(text[at]));
       ++at;
+      if (gap_ > 0) continue;
+      // Most characters merely continue a token.
+      const std::size_t first = at;
+      const bool is_number = tokens_.back().is_number;
+      while (at < text.size() && (is_number ? is_digit(text[at]) : is_lower(text[at]))) ++at;
+      letters_.append(text.data() + first, at - first);
+      tokens_.back().end = letters_.size();
     }
   }
   while (powers_.size() <= letters_.size()) powers_.push_back(powers_.back() * hash_base);
