@@ -52,12 +52,19 @@ std::vector<NumberForm> number_forms(bool has_dates) {
 constexpr std::array<std::array<int, 3>, 6> completions = {
     {{1, 1, 1}, {15, 1, 7}, {15, 15, 6}, {15, 30, 6}, {15, 15, 7}, {31, 31, 12}}};
 
+/// 20240131.0 has the digits of 20240131.
+std::optional<WrittenDate> cell_as_date(const Column& cells, std::size_t row, const std::string& format) {
+  const double number = cells.numbers[row];
+  return parse_date(number == std::floor(number) ? fmt::format("{:.0f}", number) : cell_text(cells, row),
+                    format);
+}
+
 /// Whether nearly all the filled cells are written in the format.
 bool spells_dates(const ColumnPart& part, const std::string& format) {
   if (format.empty() || part.column->notation != Notation::plain) return false;
   std::size_t misfits = 0;
   for (std::size_t row = 0; row < part.table->rows(); ++row) {
-    if (!part.is_filled(row) || parse_date(cell_text(*part.column, row), format)) continue;
+    if (!part.is_filled(row) || cell_as_date(*part.column, row, format)) continue;
     if (++misfits > part.table->rows() / values_per_remark) return false;
   }
   return misfits * (values_per_remark + 1) <= part.filled() && part.filled() > 0;
@@ -84,7 +91,7 @@ struct DatedPart {
     }
     if (!is_missing(number) && form->epoch) return epoch_seconds(number, *form->epoch);
     std::optional<WrittenDate> written;
-    if (is_stated || !is_missing(number)) written = parse_date(cell_text(cells, row), form->name);
+    if (is_stated || !is_missing(number)) written = cell_as_date(cells, row, form->name);
     if (!written && word != nullptr) written = word->date;
     const bool fits = written && written->has_date == has_dates;
     return fits ? epoch_seconds(date_seconds(*written, reading)) : missing;

@@ -39,9 +39,9 @@ const Spelling iso_date = in_format("%F");
 TEST(DateColumns, DatesAsNumbersReadAsTheSameDaysInEveryRole) {
   const std::vector days = {birthdays(1), birthdays(2), birthdays(3)};
   for (const Spelling& spell :
-       {in_format("%Y%m%d"), in_format("%d%m%Y"), in_format("%m%d%Y"), in_format("%y%m%d"), in_format("%Y%j"),
-        in_format("%Y%m%d%H%M%S"), in_format("%Y%m%d%H%M%S000000"), counted_from(0),
-        counted_from(days_to_1900), counted_from(days_to_1960), counted_from(0, 86400),
+       {in_format("%Y%m%d"), in_format("%Y%m%d.0"), in_format("%d%m%Y"), in_format("%m%d%Y"),
+        in_format("%y%m%d"), in_format("%Y%j"), in_format("%Y%m%d%H%M%S"), in_format("%Y%m%d%H%M%S000000"),
+        counted_from(0), counted_from(days_to_1900), counted_from(days_to_1960), counted_from(0, 86400),
         counted_from(days_to_1960, 86400e3), counted_from(days_to_1582, 86400)}) {
     const Dataset real_counts =
         aligned({born(days[0], spell), born(days[1], spell), born(days[2], iso_date)});
