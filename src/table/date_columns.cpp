@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <tuple>
 
 #include "base/fail.hpp"
 #include "base/sequences.hpp"
@@ -203,6 +204,12 @@ void prefer_matching_reading(MatchedColumn& column, std::span<DatedPart> side,
                          "read so that most match another table's.");
 }
 
+std::vector<double> recounted(std::vector<double> counts, const Epoch& from, const Epoch& to) {
+  for (double& count : counts)
+    count = (count * from.unit + (from.origin - to.origin) * seconds_a_day) / to.unit;
+  return counts;
+}
+
 DateOrder choose_order(const ColumnPart& part, DateOrder declared) {
   for (const DateOrder order : {shown_order(part), declared, part.file_order}) {
     if (order != DateOrder::unknown) return order;
@@ -283,6 +290,37 @@ std::string format_of_dates(const MatchedColumn& column) {
   return std::ranges::any_of(column.parts, [&](const ColumnPart& part) { return spells_dates(part, format); })
              ? format
              : "";
+}
+
+void reconcile_epochs(MatchedColumn& column) {
+  const auto sample_of = [](std::span<ColumnPart> parts) {
+    return sorted_sample(tabulate(parts.size(), [&](std::size_t i) {
+      return DatedPart{&parts[i], true, {}, {{"", Epoch{}}}};
+    }));
+  };
+  const std::span<ColumnPart> real = std::span(column.parts).first(column.deciding().size());
+  // The nearest two epochs are ten years apart, so numbers that lie closer are counted from the same.
+  const auto [low, high] = finite_range(column.parts);
+  if (real.size() == column.parts.size() || !(high - low >= -days_to_1960)) return;
+  const std::vector<double> known = sample_of(real);
+  const std::vector<Epoch> epochs = {
+      {seconds_a_day}, {seconds_a_day, days_to_1960}, {seconds_a_day, days_to_1900}, {1}, {1, days_to_1960}};
+  for (ColumnPart& release : std::span(column.parts).subspan(real.size())) {
+    const std::vector<double> own = sample_of({&release, 1});
+    const double usual = count_shared(own, known);
+    double most = usual;
+    std::pair<Epoch, Epoch> best;
+    for (const Epoch& from : epochs) {
+      for (const Epoch& to : epochs) {
+        const double shared = count_shared(recounted(own, from, to), known);
+        if (shared > most) std::tie(most, best) = std::pair(shared, std::pair(from, to));
+      }
+    }
+    if (!is_clearly_more(most, usual)) continue;
+    release.values = recounted(release.values, best.first, best.second);
+    column.notes.push_back(release.place() +
+                           " seems to count the same dates from another epoch, and is converted.");
+  }
 }
 
 void read_dates(MatchedColumn& column) {

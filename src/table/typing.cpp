@@ -275,6 +275,7 @@ void type_column(MatchedColumn& column) {
   }
   const Field& field = column.field;
   if (field.levels.empty() && field.notation == Notation::plain && field.kind != FieldKind::identifier) {
+    if (field.kind == FieldKind::number && field.decimals == 0) reconcile_epochs(column);
     restore_last_digits(column);
   }
   column.field.missing_text = commonest_missing_text(column.parts.front());

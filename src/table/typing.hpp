@@ -20,6 +20,10 @@ std::string format_of_dates(const MatchedColumn& column);
 /// Sets the values and the notation of a column of dates or times.
 void read_dates(MatchedColumn& column);
 
+/// Whole numbers in every table may still be dates. Converts a release's if, counted from another program's
+/// epoch, clearly more of them are real values.
+void reconcile_epochs(MatchedColumn& column);
+
 /// Sets the field's levels, and the values as indices into them.
 void read_levels(MatchedColumn& column);
 

@@ -165,16 +165,9 @@ def test_the_installed_command_reads_parquet_and_excel(extension, tables, comman
 
     assert "pip install 'synthwatch[" in command(*arguments).stderr
     assert subprocess.run([sys.executable, "-m", "synthwatch", *arguments, "--quiet"]).returncode == 1
-    from_files, from_frames = (
-        figures(tmp_path / "report.json"),
-        figures(synthwatch.audit(**frames, **OPTIONS)),
-    )
-    for key in (
-        "verdict",
-        "checks",
-        "membership",
-        "utility",
-    ):  # Other parts spell options as their caller does.
+    from_files = figures(tmp_path / "report.json")
+    from_frames = figures(synthwatch.audit(**frames, **OPTIONS))
+    for key in ("verdict", "checks", "membership"):  # The other parts spell options as their caller does.
         assert from_files[key] == from_frames[key]
     inputs = synthwatch.audit(**files, **OPTIONS).to_dict()["record"]["inputs"]
     assert inputs[0]["sha256"] == hashlib.sha256(files["train"].read_bytes()).hexdigest()

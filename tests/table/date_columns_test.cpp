@@ -61,6 +61,16 @@ TEST(DateColumns, EightDigitsAreDatesBesideAnotherCountAndNumbersBesideThemselve
   EXPECT_THAT(types_of(aligned({digits, digits})), ElementsAre("number"));
 }
 
+TEST(DateColumns, CountsFromTwoEpochsMatchWithoutAnyWrittenDate) {
+  const Table real = born(birthdays(1), counted_from(days_to_1960));
+  for (const Spelling& spell : {counted_from(0), counted_from(days_to_1900), counted_from(0, 86400)}) {
+    EXPECT_TRUE(is_copy(real, born(birthdays(1), spell))) << spell(0);
+  }
+  for (std::uint64_t seed = 2; seed < 12; ++seed) {
+    EXPECT_THAT(aligned({real, born(birthdays(seed), counted_from(days_to_1960))}).notes, IsEmpty());
+  }
+}
+
 TEST(DateColumns, NumbersThatNoEpochOrTwoEpochsFitAreRefused) {
   const auto refused = [](const Spelling& spell) {
     return refusal([&] { aligned({born(birthdays(1), iso_date), born(birthdays(2), spell)}); });
