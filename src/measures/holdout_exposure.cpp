@@ -14,6 +14,7 @@
 namespace synthwatch {
 namespace {
 
+constexpr std::size_t fewest_people = 20;
 constexpr std::size_t most_attacked_people = 1000;
 /// A sample of this many release rows still holds the outputs of some of those people.
 constexpr std::size_t most_release_people = 30'000;
@@ -21,7 +22,7 @@ constexpr std::size_t most_release_people = 30'000;
 constexpr std::array top_shares{0.5, 0.2, 0.05, 0.01};
 /// A generator that evens out the real table reaches a few more people than real rows do.
 constexpr double least_ratio = 1.3;
-/// For all spaces and shares together.
+/// For all spaces and shares together. Subsets are tried only where a search has found a leak of some kind.
 constexpr double exposure_p_value = 0.005;
 
 /// One row of each of up to `most` people, no two equal, in a seeded order that depends on their values.
@@ -95,27 +96,85 @@ Contest contest_in(const Encoded& encoded) {
   return best;
 }
 
+/// The best contest over all spaces, with a p-value that allows for the choice.
+Contest best_contest(const Frame& people, const Frame& release, const Frame& stand_in) {
+  if (people.rows < fewest_people) return {};
+  const Frame both = stack_rows(release, stand_in);
+  const View view(people, people.rows, both, {}, 0);
+  std::vector<Contest> contests(all_spaces.size());
+  parallel_for(contests.size(), [&](std::size_t i) { contests[i] = contest_in(view.encode(all_spaces[i])); });
+  Contest best = std::ranges::min(contests, {}, &Contest::p_value);
+  best.p_value *= static_cast<double>(contests.size() * top_shares.size());
+  return best;
+}
+
+/// Each column is moved on by another number of rows, which keeps the values and breaks the rows up.
+Frame broken_up(Frame rows) {
+  for (std::size_t column = 1; column < rows.width(); ++column) {
+    std::vector<double>& cells = rows.columns[column].values;
+    std::rotate(cells.begin(), cells.begin() + static_cast<std::ptrdiff_t>(column * rows.rows / rows.width()),
+                cells.end());
+  }
+  return rows;
+}
+
+/// The same columns with each date as the time since the first, which is left out. Shifting a person's dates
+/// does not change it.
+Frame as_intervals(const Frame& rows) {
+  Frame intervals{.rows = rows.rows};
+  const Series* first_date = nullptr;
+  for (const Series& series : rows.columns) {
+    const bool is_date = series.field->notation != Notation::plain;
+    if (is_date && first_date == nullptr) {
+      first_date = &series;
+      continue;
+    }
+    std::vector<double>& cells = intervals.columns.emplace_back(series).values;
+    if (is_date) std::ranges::transform(cells, first_date->values, cells.begin(), std::minus());
+  }
+  return intervals;
+}
+
+/// A few columns may be a key, such as a site and a day. Real rows then never meet each other, and any
+/// made-up row meets one. So the release must also beat its own cells in other combinations.
+Contest contest_in_subset(const Frame& people, const Frame& release, const Frame& stand_in) {
+  if (people.width() == 1)
+    return best_contest(without_copies_in(people, stack_rows(release, stand_in)), release, stand_in);
+  Contest contest = best_contest(people, release, stand_in);
+  if (contest.p_value <= exposure_p_value)
+    contest.p_value = std::max(contest.p_value, best_contest(people, release, broken_up(release)).p_value);
+  return contest;
+}
+
 }  // namespace
 
 std::optional<HoldoutExposure> find_holdout_exposure(const TypedTable& train, const TypedTable& release,
-                                                     const TypedTable& holdout, std::uint64_t seed) {
-  constexpr std::size_t fewest_people = 20;
+                                                     const TypedTable& holdout, std::uint64_t seed,
+                                                     std::span<const Indices> subsets) {
   const std::uint64_t salt = Random(seed, "holdout exposure")();
   Indices release_rows = distinct_people(release, most_release_people, salt);
   const Indices train_rows = distinct_people(train, release_rows.size(), salt);
   release_rows.resize(train_rows.size());
+  if (train_rows.size() < fewest_people) return {};
   const Frame released = take_rows(release.features, release_rows);
-  const Frame both = stack_rows(released, take_rows(train.features, train_rows));
-  const Frame people = without_copies_in(
-      take_rows(holdout.features, distinct_people(holdout, most_attacked_people, salt + 1)), both);
-  if (std::min(people.rows, train_rows.size()) < fewest_people) return {};
+  const Frame stand_in = take_rows(train.features, train_rows);
+  const Frame people = take_rows(holdout.features, distinct_people(holdout, most_attacked_people, salt + 1));
 
-  const View view(people, people.rows, both, {}, seed);
-  std::vector<Contest> contests(all_spaces.size());
-  parallel_for(contests.size(), [&](std::size_t i) { contests[i] = contest_in(view.encode(all_spaces[i])); });
-  const Contest best = std::ranges::min(contests, {}, &Contest::p_value);
-  if (best.p_value * static_cast<double>(contests.size() * top_shares.size()) > exposure_p_value) return {};
-  return best.exposure;
+  const Contest whole =
+      best_contest(without_copies_in(people, stack_rows(released, stand_in)), released, stand_in);
+  if (whole.p_value <= exposure_p_value) return whole.exposure;
+  for (const Indices& columns : subsets) {
+    const std::array parts{take_columns(people, columns), take_columns(released, columns),
+                           take_columns(stand_in, columns)};
+    Contest contest = contest_in_subset(parts[0], parts[1], parts[2]);
+    const auto dates = std::ranges::count_if(
+        parts[0].columns, [](const Series& series) { return series.field->notation != Notation::plain; });
+    if (contest.p_value > exposure_p_value && dates >= 2)
+      contest = contest_in_subset(as_intervals(parts[0]), as_intervals(parts[1]), as_intervals(parts[2]));
+    contest.exposure.columns = columns;
+    if (contest.p_value <= exposure_p_value) return contest.exposure;
+  }
+  return {};
 }
 
 }  // namespace synthwatch

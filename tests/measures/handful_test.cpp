@@ -259,6 +259,38 @@ TEST(SeenHoldout, EachGeneratorIsNoticedOnlyIfItSawTheHoldout) {
   EXPECT_FALSE(is_noticed(trial.leaking(0.3)));
 }
 
+TEST(SeenHoldout, AFewBlurredColumnsAreNoticedOnlyIfTheyAreTheHoldoutsToo) {
+  const Trial trial(300);
+  const auto limits_from = [&](const Frame& source) {
+    Frame release = top_rows(stack_rows(trial.fresh, trial.reference), source.rows);
+    Frame copies = jitter(source, 0.02, 1);
+    for (const char* name : {"weight_kg", "cholesterol", "creatinine"})
+      cells_of(release, name) = cells_of(copies, name);
+    return audit(trial.inputs(release), {.only = {"checks"}}).limits;
+  };
+  const auto names_the_holdout = testing::Contains(testing::HasSubstr("seems to have seen the holdout"));
+  EXPECT_THAT(limits_from(stack_rows(trial.train, trial.holdout)), names_the_holdout);
+  EXPECT_THAT(limits_from(trial.train), testing::Not(names_the_holdout));
+}
+
+TEST(SeenHoldout, AKeyOfTwoColumnsIsMetByAnyGenerator) {
+  Trial trial(200);
+  const Indices keys = Random(1, "keys").sample(400);
+  const auto key = [&](std::size_t table, std::size_t row) {
+    return table == 2 ? Random(2, "keys", row).below(400) : keys[200 * table + row];
+  };
+  add_column(trial, FieldKind::number,
+             [&](std::size_t table, std::size_t row) { return static_cast<double>(key(table, row) % 20); });
+  add_column(trial, FieldKind::number, [&](std::size_t table, std::size_t row) {
+    return std::floor(static_cast<double>(key(table, row)) / 20);
+  });
+  const std::array subsets{Indices{13, 14}};
+  EXPECT_FALSE(find_holdout_exposure({trial.train}, {trial.fresh}, {trial.holdout}, 1, subsets));
+  const ReusedValues reused = reused_in(trial, trial.fresh, subsets[0]);
+  EXPECT_EQ(reused.combinations.proof, Proof::none);
+  EXPECT_THAT(reused.holdout_columns, IsEmpty());
+}
+
 TEST(SeenHoldout, AFewBlurredPeopleOfEachTableDoNotHideEachOther) {
   const Trial trial(300);
   const Frame few = stack_rows(top_rows(trial.train, 4), top_rows(trial.holdout, 4));

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "attacks/membership/subsets/subsets.hpp"
 #include "base/wording.hpp"
 #include "measures/distinctive.hpp"
 #include "measures/holdout_exposure.hpp"
@@ -114,6 +115,21 @@ TypedTable without_rows_of(const TypedTable& release, const TypedTable& train) {
   return take_rows(release, indices_where(is_copy.size(), [&](std::size_t row) { return !is_copy[row]; }));
 }
 
+void check_holdout_exposure(const Case& audited, Evidence& evidence) {
+  std::vector<Indices> subsets;
+  if (audited.view != nullptr) {
+    for (const ColumnSubset& subset : audited.view->subsets().convincing) subsets.push_back(subset.columns);
+  }
+  const std::optional<HoldoutExposure> exposure =
+      find_holdout_exposure(audited.train, audited.release, *audited.holdout, audited.options.seed, subsets);
+  if (!exposure) return;
+  const std::vector<std::string> columns = names_of_columns(audited.train.features, exposure->columns);
+  evidence.limits.push_back(seen_holdout(fmt::format(
+      "An attack{} recognises {} of the holdout's people in the release, and {} in as many training rows.",
+      columns.empty() ? "" : " on " + listed(columns, most_named_columns), percent(exposure->in_release),
+      percent(exposure->by_chance))));
+}
+
 }  // namespace
 
 std::string seen_holdout(const std::string& sign) {
@@ -145,10 +161,8 @@ void check_beyond_rates(const Case& audited, bool holdout_is_fit, bool has_exact
   } else if (copies.copies_holdout) {
     evidence.limits.push_back(
         seen_holdout("The release holds copies or near copies of people in the holdout."));
-  } else if (const auto exposure = find_holdout_exposure(audited.train, audited.release, *holdout, seed)) {
-    evidence.limits.push_back(seen_holdout(fmt::format(
-        "An attack recognises {} of the holdout's people in the release, and {} in as many training rows.",
-        percent(exposure->in_release), percent(exposure->by_chance))));
+  } else {
+    check_holdout_exposure(audited, evidence);
   }
 }
 
