@@ -56,7 +56,7 @@ bool is_telling(const Sighting& seen) {
   // Decoys that were too few to be found prove nothing.
   const bool has_decoys =
       ratio(seen.decoys, seen.train.clues) * static_cast<double>(seen.train.found_persons) >= 16;
-  const bool is_exact = seen.form == Form::whole || seen.form == Form::digest ||
+  const bool is_exact = seen.form == Form::whole || seen.form == Form::digest || seen.form == Form::base64 ||
                         seen.form == Form::long_number || seen.form == Form::code;
   // Relatives share a phone, so twins are no sign that chance supplies long numbers.
   const bool is_long_text = seen.decoys == 0 && seen.mean_bytes >= long_text_bytes;
@@ -73,11 +73,13 @@ Odds odds_among(const Sighting& seen, double rivals, bool is_incidental) {
   Odds odds{.is_tested = is_tested(seen)};
   const bool meets_holdout = holdout.found_persons > 0 && 3 * ratio(holdout.found_persons, holdout.persons) >
                                                               ratio(train.found_persons, train.persons);
+  const Tally both{train.clues + holdout.clues, train.persons + holdout.persons,
+                   train.found_persons + holdout.found_persons};
   odds.has_seen_holdout = meets_holdout && holdout.found_persons >= fewest_tested &&
-                          rivals * p_against_chance(seen, holdout, {}, 1) < seen_holdout_p_value;
+                          rivals * p_against_chance(seen, both, {}, 1) < seen_holdout_p_value;
   if (train.found_persons >= fewest_tested) {
     // A holdout that was numbered after the training table misses any range of low numbers. Decoys do not.
-    if (holdout.persons > 0 && p_against_decoys(seen, train, 1) < 0.05) {
+    if (holdout.persons > 0 && (seen.is_holdout_interleaved || p_against_decoys(seen, train, 1) < 0.05)) {
       odds.p_against_holdout = std::min(1.0, rivals * fisher_greater(train.found_persons, train.persons,
                                                                      holdout.found_persons, holdout.persons));
     }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <boost/sort/pdqsort/pdqsort.hpp>
 #include <charconv>
+#include <cmath>
 #include <tuple>
 
 #include "base/parallel.hpp"
@@ -109,6 +110,27 @@ bool are_long_codes(const Clues& found) {
     return static_cast<std::size_t>(std::ranges::count_if(found.text(i), is_digit)) >= long_code_digits;
   });
   return 2 * coded.size() > found.clues.size();
+}
+
+/// The runs test of Wald and Wolfowitz, on the clues in sorted order.
+bool is_holdout_interleaved(const Clues& found) {
+  Indices order = indices_where(found.clues.size(), [&](std::size_t i) { return found.clues[i].needed > 0; });
+  boost::sort::pdqsort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) {
+    return std::forward_as_tuple(found.text(a).size(), found.text(a)) <
+           std::forward_as_tuple(found.text(b).size(), found.text(b));
+  });
+  const auto is_member = [&](std::size_t at) {
+    return found.values->is_member(found.clues[order[at]].value);
+  };
+  double members = 0;
+  double changes = 0;
+  for (std::size_t at = 0; at < order.size(); ++at) {
+    members += is_member(at) ? 1 : 0;
+    changes += at > 0 && is_member(at) != is_member(at - 1) ? 1 : 0;
+  }
+  const auto all = static_cast<double>(order.size());
+  const double expected = 2 * members * (all - members) / all;
+  return changes > expected * (1 - 3 / std::sqrt(all));  // Three standard deviations.
 }
 
 /// How many persons hold the clues of one key, counted up to 3.
@@ -236,7 +258,8 @@ Decoys decoys_of(const Clues& real, std::size_t count) {
     draws.resize(drawn.words().size());
     ++draws[number];
   }
-  Decoys decoys{.weights = std::vector<std::uint32_t>(draws.size())};
+  Decoys decoys{.weights = std::vector<std::uint32_t>(draws.size()),
+                .is_holdout_interleaved = is_holdout_interleaved(real)};
   std::vector<bool> is_real(draws.size());
   decoys.keys = keys_of(real.form, draws.size(), 1,
                         [&](std::size_t i) -> std::string_view { return drawn.words()[i]; });

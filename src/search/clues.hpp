@@ -76,6 +76,8 @@ Clues clues_of(const Values& values, Form form);
 struct Decoys {
   std::vector<SearchKey> keys;
   std::vector<std::uint32_t> weights;
+  /// If so, the holdout's clues are better controls than any decoy.
+  bool is_holdout_interleaved = false;
 };
 
 /// Draws `count` from the training table's clues, and keeps those that are not among them.

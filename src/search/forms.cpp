@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <memory>
+#include <span>
 
 #include "base/fail.hpp"
 #include "base/sequences.hpp"
@@ -17,11 +18,14 @@ namespace {
 /// 48 bits, which chance all but never matches, and the 32 bits of the shortest hash that people publish.
 constexpr std::size_t digest_digits = 12;
 constexpr std::size_t short_digest_digits = 8;
+/// Five groups of three bytes, which the shortest hash has.
+constexpr std::size_t base64_bytes = 15;
 /// A phone number without its country's code and its leading zero.
 constexpr std::size_t long_number_digits = 9;
 /// Shorter numbers are years, doses and prices in a note, and house numbers in a short value.
 constexpr std::size_t fewest_digits_in_prose = 6;
 constexpr std::size_t fewest_digits = 4;
+constexpr std::size_t fewest_word_letters = 5;
 constexpr std::size_t fewest_code_letters = 7;
 constexpr std::size_t fewest_prose_words = 5;
 
@@ -66,6 +70,8 @@ std::vector<std::string> codes_in(std::string_view value) {
   for (std::size_t begin = 0, end = 0; begin < value.size(); begin = end + 1) {
     end = std::min(value.find_first_of(around, begin), value.size());
     const std::string_view word = value.substr(begin, end - begin);
+    const std::size_t at = word.find('@');
+    if (at != std::string_view::npos && at >= fewest_code_letters) codes.emplace_back(word.substr(0, at));
     if (word.size() < fewest_code_letters || word.size() == value.size()) continue;
     const bool has_letter = std::ranges::any_of(word, [](char c) { return is_lower(c) || is_upper(c); });
     if (has_letter && word.find_first_of("@0123456789") != std::string_view::npos) codes.emplace_back(word);
@@ -73,7 +79,7 @@ std::vector<std::string> codes_in(std::string_view value) {
   return codes;
 }
 
-std::vector<std::string> word_pairs_in(const Spelling& spelling) {
+std::vector<std::string> name_parts_in(const Spelling& spelling, bool in_pairs) {
   const std::vector<Token>& tokens = spelling.tokens();
   const bool is_name = is_short(spelling);
   const auto is_word = [&](const Token& token) {
@@ -82,17 +88,22 @@ std::vector<std::string> word_pairs_in(const Spelling& spelling) {
   // An e-mail address names its owner before the @.
   const std::size_t end =
       is_name ? std::ranges::find(tokens, '@', &Token::separator) - tokens.begin() : tokens.size();
-  std::vector<std::string> pairs;
-  for (std::size_t first = 0; first < end && tokens.size() > 2; ++first) {
+  std::vector<std::string> parts;
+  for (std::size_t first = 0; first < end && tokens.size() > (in_pairs ? 2 : 1); ++first) {
+    if (!in_pairs) {
+      if (is_word(tokens[first]) && tokens[first].size() >= fewest_word_letters)
+        parts.emplace_back(spelling.text_of(tokens[first]));
+      continue;
+    }
     for (std::size_t second = first + 1; second < (is_name ? end : std::min(end, first + 2)); ++second) {
       if (!is_word(tokens[first]) || !is_word(tokens[second]) || (!is_name && tokens[second].gap == 0))
         continue;
-      pairs.emplace_back(spelling.text_of(tokens[first]))
+      parts.emplace_back(spelling.text_of(tokens[first]))
           .append(" ")
           .append(spelling.text_of(tokens[second]));
     }
   }
-  return pairs;
+  return parts;
 }
 
 void add_whole_keys(const Spelling& spelling, std::vector<SearchKey>& keys) {
@@ -128,7 +139,22 @@ std::vector<std::string> hashed_spellings(std::string_view value, const Spelling
   return spellings;
 }
 
-void add_digest_keys(std::string_view value, const Spelling& spelling, std::size_t digits,
+/// The first bytes of a hash in the notation of `form`, or all of a value that is no longer.
+std::string encoded(std::span<const unsigned char> bytes, Form form) {
+  std::string text;
+  if (form == Form::base64) {
+    bytes = bytes.first(std::min(bytes.size(), base64_bytes));
+    text.resize(2 * base64_bytes);
+    text.resize(EVP_EncodeBlock(reinterpret_cast<unsigned char*>(text.data()), bytes.data(),
+                                static_cast<int>(bytes.size())));
+    return text;
+  }
+  for (std::size_t i = 0; i < (form == Form::digest ? digest_digits : short_digest_digits); ++i)
+    text += "0123456789abcdef"[bytes[i / 2] >> (i % 2 == 0 ? 4 : 0) & 15];
+  return text;
+}
+
+void add_digest_keys(std::string_view value, const Spelling& spelling, Form form,
                      std::vector<SearchKey>& keys) {
   using Algorithm = std::unique_ptr<EVP_MD, decltype(&EVP_MD_free)>;
   const auto fetch = [](const char* name) {
@@ -136,7 +162,12 @@ void add_digest_keys(std::string_view value, const Spelling& spelling, std::size
   };
   // Fetching an algorithm by name costs more than hashing a short value.
   static const std::array algorithms{fetch("MD5"), fetch("SHA1"), fetch("SHA256"), fetch("SHA512")};
-  thread_local Spelling hexadecimal;
+  thread_local Spelling written;
+  const auto add = [&](std::span<const unsigned char> bytes) {
+    written.read(encoded(bytes, form));
+    keys.push_back(run_key(written, 0, written.letters().size()));
+  };
+  if (form == Form::base64) add({reinterpret_cast<const unsigned char*>(value.data()), value.size()});
   for (const std::string& text : hashed_spellings(value, spelling)) {
     for (const Algorithm& algorithm : algorithms) {
       std::array<unsigned char, EVP_MAX_MD_SIZE> digest{};
@@ -144,11 +175,7 @@ void add_digest_keys(std::string_view value, const Spelling& spelling, std::size
         fail(
             "OpenSSL refuses MD5 or SHA here, so hashed identifiers cannot be found; audit on another "
             "machine");
-      std::string start(digits, '0');
-      for (std::size_t i = 0; i < digits; ++i)
-        start[i] = "0123456789abcdef"[digest[i / 2] >> (i % 2 == 0 ? 4 : 0) & 15];
-      hexadecimal.read(start);
-      keys.push_back(run_key(hexadecimal, 0, digits));
+      add(digest);
     }
   }
 }
@@ -179,12 +206,13 @@ std::string_view first_word(std::string_view text) {
 }  // namespace
 
 bool is_part(Form form) {
-  return form == Form::long_number || form == Form::code || form == Form::number || form == Form::word_pair;
+  return form >= Form::long_number && form <= Form::word;
 }
 
 std::vector<std::string> parts_of(Form form, std::string_view value, const Spelling& spelling) {
   if (form == Form::code) return codes_in(value);
-  return form == Form::word_pair ? word_pairs_in(spelling) : numbers_in(spelling, form == Form::long_number);
+  if (form == Form::word_pair || form == Form::word) return name_parts_in(spelling, form == Form::word_pair);
+  return numbers_in(spelling, form == Form::long_number);
 }
 
 void add_keys(Form form, std::string_view clue, const Spelling& spelling, std::size_t thinning,
@@ -192,9 +220,9 @@ void add_keys(Form form, std::string_view clue, const Spelling& spelling, std::s
   if (spelling.tokens().empty()) return;
   switch (form) {
     case Form::digest:
-      return add_digest_keys(clue, spelling, digest_digits, keys);
     case Form::short_digest:
-      return add_digest_keys(clue, spelling, short_digest_digits, keys);
+    case Form::base64:
+      return add_digest_keys(clue, spelling, form, keys);
     case Form::misspelt:
       return add_deletion_keys(spelling, keys);
     case Form::edited:
@@ -223,7 +251,18 @@ std::optional<std::string> decoy_of(std::string_view clue, std::string_view dono
   return decoy.replace(0, word.size(), first_word(donor));
 }
 
+bool HashSigns::allow(Form form) const {
+  return form == Form::digest         ? digest
+         : form == Form::short_digest ? short_digest
+                                      : form != Form::base64 || base64;
+}
+
 void HashSigns::note(std::string_view text) {
+  // Base64 changes to upper case at random, which words and codes seldom do twice.
+  if (!base64 && text.size() >= short_digest_digits && text.find(' ') == std::string_view::npos) {
+    const auto rises = [&](std::size_t at) { return is_lower(text[at]) && is_upper(text[at + 1]); };
+    base64 = indices_where(text.size() - 1, rises).size() >= 2;
+  }
   std::size_t run = 0;
   bool has_digit = false;
   bool has_letter = false;

@@ -15,10 +15,12 @@ enum class Form : std::uint8_t {
   whole,         ///< All of it, in any punctuation, case or order, or rounded to a double.
   digest,        ///< Twelve or more digits of its hash.
   short_digest,  ///< Eight digits of its hash.
+  base64,        ///< It or its hash, in Base64.
   long_number,   ///< A number in it that is as long as a phone number.
-  code,          ///< An e-mail address in it, or a word of letters and digits.
+  code,          ///< An e-mail address in it, the part before the @, or a word of letters and digits.
   number,        ///< A shorter number in it.
   word_pair,     ///< Two words of a name, or two capitalised words of a note.
+  word,          ///< One such word, as a rare surname is.
   misspelt,      ///< All of it but for one letter.
   edited,        ///< Half of the wording that sets a note apart.
   passage,       ///< Eight consecutive words of a note.
@@ -41,12 +43,15 @@ void add_keys(Form form, std::string_view clue, const Spelling& spelling, std::s
 /// `donor`, or else with its first word. None if that changes nothing, or leaves nothing of `clue`.
 std::optional<std::string> decoy_of(std::string_view clue, std::string_view donor);
 
-/// The forms of hash that a text may hold, judging by its runs of hexadecimal digits.
+/// The forms of hash that a text may hold, judging by its characters.
 struct HashSigns {
   bool digest = false;
   bool short_digest = false;
+  bool base64 = false;
 
   void note(std::string_view text);
+  /// True also for every form that is no hash.
+  [[nodiscard]] bool allow(Form form) const;
 };
 
 }  // namespace synthwatch

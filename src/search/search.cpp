@@ -195,6 +195,7 @@ void seek_decoys(std::vector<Hunt>& hunts, std::span<const Haystack> haystacks) 
   for (std::size_t i = 0; i < hunts.size(); ++i) {
     for (auto& [at, sighting] : hunts[i].sightings) {
       if (!contains(wanted, at)) continue;
+      sighting.is_holdout_interleaved = decoys[i].is_holdout_interleaved;
       // The rate is that of the draws, but only different decoys add to its precision.
       const std::vector<std::uint32_t>& weights = decoys[i].weights;
       const std::size_t draws = std::reduce(weights.begin(), weights.end());
@@ -216,9 +217,7 @@ std::vector<SearchedColumn> search_release(std::span<const SearchedTable> tables
   parallel_for(surveys.size(), [&](std::size_t i) { surveys[i] = survey(haystacks[i].texts); });
   // Hashing is slow, and is done only for a release that has something like a hash.
   const auto is_worth_seeking = [&](Form form) {
-    if (form != Form::digest && form != Form::short_digest) return true;
-    return std::ranges::any_of(surveys, form == Form::digest ? &HashSigns::digest : &HashSigns::short_digest,
-                               &Survey::signs);
+    return std::ranges::any_of(surveys, [&](const Survey& found) { return found.signs.allow(form); });
   };
 
   std::vector<Values> values(sources.size());

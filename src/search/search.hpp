@@ -64,6 +64,9 @@ struct Sighting {
   /// Made-up clues of the same kind, and how many were found. None where they cannot be made.
   std::size_t decoys = 0;
   std::size_t found_decoys = 0;
+  /// Whether the two sides' clues are mixed, when sorted, as a random split mixes them. Known with the
+  /// decoys.
+  bool is_holdout_interleaved = false;
   /// How often a clue of one real person meets one of another...
   std::size_t twins = 0;
   /// ...and how many training clues a fresh release would meet for each such case, at most.

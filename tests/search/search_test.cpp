@@ -153,6 +153,14 @@ TEST(Search, FindsANameInAnyOrderOrMisspelt) {
       people::name);
 }
 
+TEST(Search, FindsRealSurnamesBehindOtherFirstNames) {
+  const auto renamed = [](auto person) {
+    return people::first_name(person + 1000) + " " + people::last_name(person);
+  };
+  EXPECT_EQ(search_of(people::name, renamed, side_rows / 2).seen(), Seen::leak);
+  EXPECT_EQ(search_of(people::name, renamed, 0).seen(), Seen::nothing);
+}
+
 TEST(Search, FindsAnAddressInAnotherWrapping) {
   const auto address = [](auto person) {
     return people::last_name(person) + people::first_name(person) + "@example.org";
@@ -160,6 +168,7 @@ TEST(Search, FindsAnAddressInAnotherWrapping) {
   expect_seen_through(
       [&](auto person) { return R"({"mail": ")" + address(person) + R"(", "wants": "post"})"; },
       [&](auto person) { return "mailto:" + address(person); });
+  expect_seen_through(address, [&](auto person) { return address(person).substr(0, 15) + "fake.net"; });
 }
 
 TEST(Search, FindsANoteThatWasEditedOrQuoted) {
@@ -174,6 +183,16 @@ TEST(Search, FindsAnUnsaltedHash) {
                       [](auto person) { return "id" + hash_of(fold(people::name(person)), EVP_sha1()); });
   expect_seen_through(people::phone, [](auto person) {
     return hash_of(without(people::phone(person), '-'), EVP_md5()).substr(0, 8);
+  });
+}
+
+TEST(Search, FindsAValueInBase64) {
+  expect_seen_through(people::name, [](auto person) {
+    const std::string name = people::name(person);
+    std::array<unsigned char, 64> text{};
+    EVP_EncodeBlock(text.data(), reinterpret_cast<const unsigned char*>(name.data()),
+                    static_cast<int>(name.size()));
+    return std::string(reinterpret_cast<const char*>(text.data()));
   });
 }
 
@@ -273,6 +292,10 @@ TEST(Search, NumbersThatFillTheirRangeAccuseNobody) {
     return fmt::format("T{:02}-{:03}", person / 50, 10 * (person % 50));
   };
   EXPECT_EQ(search_of(by_site, by_site, side_rows).seen(), Seen::nothing);
+  // A holdout that was split off at random is the better control, even among strangers' numbers.
+  const Indices order = Random(1, "numbers").sample(3 * side_rows);
+  const auto shuffled = [&](std::size_t person) { return std::to_string(1000 + order[person]); };
+  EXPECT_EQ(search_of(shuffled, shuffled, 20).seen(), Seen::leak);
   // The gaps themselves say who was there.
   EXPECT_EQ(search_of(with_gaps, with_gaps, side_rows).seen(false), Seen::leak);
 }

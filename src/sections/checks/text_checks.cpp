@@ -21,6 +21,7 @@ namespace {
 constexpr double telling_p_value = traits_of(FindingKind::identifiers).share.of_own_tests;
 /// ...and one below this does, however many columns were sought.
 constexpr double certain_p_value = 1e-5;
+constexpr std::size_t most_namesakes = 10;
 /// One left-out line may fit a real row by chance. Several that fit no holdout row do not.
 constexpr std::size_t fewest_left_out_rows = 3;
 
@@ -66,6 +67,8 @@ std::string_view form_clause(Form form) {
     case Form::digest:
     case Form::short_digest:
       return ", as a hash that anyone can work out";
+    case Form::base64:
+      return ", in a code that anyone can work out";
     case Form::misspelt:
     case Form::edited:
       return ", lightly edited";
@@ -139,10 +142,25 @@ bool stands_out(const Sighting& /*seen*/, const Odds& odds) {
   return odds.is_suspect || std::min(odds.p_against_holdout, odds.p_against_chance) < telling_p_value;
 }
 
+/// Those that stand out. A loose form that adds little to a plainer one but its chance matches is left out,
+/// so that the count and the flags are right.
+std::vector<const Sighting*> telling_sightings(const Judged& judged) {
+  const std::vector<const Sighting*> all = judged.where(stands_out);
+  std::vector<const Sighting*> telling = all;
+  std::erase_if(telling, [&](const Sighting* seen) {
+    const auto is_plainer = [&](const Sighting* other) {
+      return other->form < seen->form && other->place.columns == seen->place.columns &&
+             2 * other->train.found_persons >= seen->train.found_persons;
+    };
+    return seen->found_decoys + seen->holdout.found_persons > 0 && std::ranges::any_of(all, is_plainer);
+  });
+  return telling;
+}
+
 Finding finding_of(const Judged& judged, const Repeats& repeats) {
   const bool has_control = judged.least(&Odds::p_against_holdout) < telling_p_value;
   double by_chance = 0;
-  for (const Sighting* seen : judged.where(stands_out)) {
+  for (const Sighting* seen : telling_sightings(judged)) {
     by_chance =
         std::max(by_chance, static_cast<double>(seen->found_decoys) / static_cast<double>(seen->decoys + 1));
   }
@@ -175,7 +193,9 @@ bool test_column(const Judged& judged, const Repeats& repeats, Evidence& evidenc
   const double p_value = is_handful ? 0 : std::min(against_holdout, against_chance);
   if (repeats.train.persons > 0 && p_value > certain_p_value) {
     evidence.limits.push_back(
-        repeats.opening + ". So few may be namesakes." +
+        repeats.opening +
+        (repeats.train.persons <= most_namesakes ? ". So few may be namesakes."
+                                                 : ". Chance may explain that, but is unlikely to.") +
         advice(" Find them with {} (flag `identifier`), remove them from the release and audit again.",
                "records"_option));
   }
@@ -232,7 +252,7 @@ Named<IdentifierCheck> check_text(std::span<const SearchedTable> tables, Evidenc
     if (std::ranges::any_of(column.names, [&](const std::string& name) { return contains(leaking, name); }))
       continue;
     const Judged judged{tables[column.table], column};
-    const Repeats repeats = repeats_of(judged.table, column, judged.where(stands_out));
+    const Repeats repeats = repeats_of(judged.table, column, telling_sightings(judged));
     const bool leaks = test_column(judged, repeats, evidence);
     if (leaks) leaking.insert(leaking.end(), column.names.begin(), column.names.end());
     if (column.table == 0) evidence.flags.push_back({"identifier", repeats.train.rows});
