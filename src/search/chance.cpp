@@ -11,6 +11,8 @@ namespace {
 /// Real values are met by chance more often than decoys are, since first and last names go together.
 constexpr double decoy_margin = 3;
 
+/// Twins are equal values, but a short word is also met inside other words and in columns of another kind.
+constexpr double short_word_margin = 5;
 /// Values that come back from the holdout too may be from a list that anyone can draw on, or have check
 /// digits. It takes this much more to blame the release for them.
 constexpr double seen_holdout_margin = 10;
@@ -41,9 +43,11 @@ double p_against_decoys(const Sighting& seen, const Tally& side, double margin) 
 
 /// A holdout whose values do not come back adds to the twins as a control.
 double p_against_chance(const Sighting& seen, const Tally& side, const Tally& control, double margin) {
+  if (seen.form == Form::word) return 1;  // Any text has ordinary words, and only the holdout shows how many.
   const double against_decoys = p_against_decoys(seen, side, decoy_margin * margin);
   const std::size_t meetings = seen.twins + control.found_persons;
   if (seen.are_long_codes && seen.decoys > 0 && meetings == 0 && !seen.is_shared) return against_decoys;
+  margin *= seen.has_single_words ? short_word_margin : 1;
   const double twins_exposure = ratio(seen.train.clues, side.clues) / (seen.hits_for_a_twin * margin);
   return std::max(against_decoys, p_against_control(side.found_persons, meetings,
                                                     twins_exposure + ratio(control.persons, side.persons)));
@@ -60,7 +64,8 @@ bool is_telling(const Sighting& seen) {
                         seen.form == Form::long_number || seen.form == Form::code;
   // Relatives share a phone, so twins are no sign that chance supplies long numbers.
   const bool is_long_text = seen.decoys == 0 && seen.mean_bytes >= long_text_bytes;
-  return is_exact && (has_decoys || is_long_text) && (seen.twins == 0 || seen.are_long_codes);
+  return is_exact && (has_decoys || is_long_text) &&
+         (seen.are_long_codes || (seen.twins == 0 && !seen.has_single_words));
 }
 
 bool is_tested(const Sighting& seen) {

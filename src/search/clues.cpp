@@ -18,6 +18,8 @@ constexpr std::size_t clues_in_a_block = 8192;
 constexpr std::size_t most_unthinned_words = 4'000'000;
 /// With this many digits, a value is a number or a code of its own, and not an entry in a list of names.
 constexpr std::size_t long_code_digits = 6;
+/// A longer run of letters is no word that another text would hold by chance.
+constexpr std::size_t most_word_bytes = 12;
 
 /// The parts' results, joined in order. `make(begin, end, items)` appends those of one block.
 template <class Item, class Make>
@@ -110,6 +112,15 @@ bool are_long_codes(const Clues& found) {
     return static_cast<std::size_t>(std::ranges::count_if(found.text(i), is_digit)) >= long_code_digits;
   });
   return 2 * coded.size() > found.clues.size();
+}
+
+bool has_single_words(const Clues& found) {
+  const Indices words = indices_where(found.clues.size(), [&](std::size_t i) {
+    const std::string& text = found.text(i);
+    return text.size() <= most_word_bytes &&
+           std::ranges::all_of(text, [](char c) { return is_lower(c) || is_upper(c) || (c & 0x80) != 0; });
+  });
+  return 10 * words.size() > found.clues.size();
 }
 
 /// The runs test of Wald and Wolfowitz, on the clues in sorted order.
@@ -235,6 +246,7 @@ Clues clues_of(const Values& values, Form form) {
   list_clues(found);
   if (counts_rows(found)) return {.form = form, .values = &values};
   found.are_long_codes = !is_for_notes && are_long_codes(found);
+  found.has_single_words = has_single_words(found);
   for (std::size_t i = 0; i < found.clues.size(); ++i) found.mean_bytes += found.text(i).size();
   found.mean_bytes /= std::max<std::size_t>(1, found.clues.size());
   sort_out(keys_of(form, found.clues.size(), values.words / most_unthinned_words + 1,

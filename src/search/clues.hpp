@@ -62,6 +62,7 @@ struct Clues {
   /// For personal clues, the pairs that meet each other. For shared ones, those that both tables hold.
   std::array<std::size_t, 2> twins{};
   bool are_long_codes = false;
+  bool has_single_words = false;
   std::size_t mean_bytes = 0;
 
   [[nodiscard]] const std::string& text(std::size_t clue) const {

@@ -158,6 +158,7 @@ void seek_clues(std::vector<Hunt>& hunts, std::span<const Haystack> haystacks,
                          .hits_for_a_twin = hits_for_a_twin(*clues.values, is_shared,
                                                             haystacks[at].texts.count, surveys[at].words),
                          .are_long_codes = clues.are_long_codes,
+                         .has_single_words = clues.has_single_words,
                          .mean_bytes = clues.mean_bytes});
       }
     }

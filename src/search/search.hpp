@@ -73,6 +73,8 @@ struct Sighting {
   double hits_for_a_twin = 0;
   /// Whether the clues are mostly long numbers or codes, which come from no short list.
   bool are_long_codes = false;
+  /// Whether many are short words of letters alone, for which no decoy can be made.
+  bool has_single_words = false;
   /// The clues' mean length.
   std::size_t mean_bytes = 0;
 };
