@@ -17,6 +17,7 @@
 
 namespace synthwatch {
 
+/// Each may be linked tables, if all are.
 struct AuditInputs {
   /// The real rows that the generator saw: the members.
   Table train;
@@ -55,7 +56,8 @@ struct AttackParameters {
 /// A membership attack of the caller's. It feeds `combined` and the records like a built-in one.
 struct CustomAttack {
   /// A score for each target, higher for "member". It is called for each half of the targets unless there is
-  /// a reference table, never from two threads at once.
+  /// a reference table, never from two threads at once. In an audit of persons every table has their column,
+  /// with the persons numbered from 0, and the scores are one for each person or, of a flat table, each row.
   using Score =
       std::function<std::vector<double>(const Table& targets, const Table& release, const Table& reference)>;
 
@@ -81,7 +83,7 @@ struct AuditOptions {
   std::vector<std::string> attacks;
   AttackParameters parameters;
   Named<CustomAttack> custom_attacks;
-  /// The most members, non-members and reference rows to sample.
+  /// The most members, non-members and reference rows to sample. Persons come whole.
   std::size_t targets = 20'000;
   /// A finding passes if the upper end of its size is at most this share of the members.
   double tolerate = 0;
@@ -104,6 +106,8 @@ struct AuditOptions {
 
   /// How the audit was asked for, for the report's record.
   std::string command;
+  /// Whether the claim protects each person, with all their rows, or each row.
+  Unit claimed_unit = Unit::person;
 };
 
 /// Attacks the release and decides. Throws `Error` for bad input. Move large tables in.

@@ -17,12 +17,23 @@ struct InspectedColumn {
   std::size_t distinct = 0;
   /// "dmy" or "mdy", if the user said how to read the column's dates.
   std::string date_order;
+  /// The linked table that has it, if there are several.
+  std::string table;
+};
+
+/// Each row of the child table belongs to the parent's row with the same key.
+struct Relationship {
+  std::string parent_table;
+  std::string parent_key;
+  std::string child_table;
+  std::string child_key;
 };
 
 /// It holds no value from any row.
 struct Inspection {
   std::vector<InspectedColumn> columns;
   std::vector<std::string> notes;
+  std::vector<Relationship> relationships;
 };
 
 /// Types the columns of all the tables together, as an audit types those of its real tables.

@@ -19,6 +19,7 @@
 #include "synthwatch/results/singling_out.hpp"
 #include "synthwatch/results/utility.hpp"
 #include "synthwatch/table.hpp"
+#include "synthwatch/unit.hpp"
 
 namespace synthwatch {
 
@@ -49,7 +50,7 @@ struct Finding {
   std::optional<Estimate> size;
   /// "slight", "moderate" or "severe", from the size.
   std::string severity;
-  /// The size as a number of training rows.
+  /// The size as a number of members.
   std::optional<std::size_t> people;
   /// Allows for the search within the test that made the finding.
   std::optional<double> p_value;
@@ -63,6 +64,13 @@ struct InputRecord {
   std::string source;
   std::string sha256;
   std::size_t rows = 0;
+  /// If rows were traced to persons.
+  std::optional<std::size_t> persons;
+  /// Of linked tables: each one's SHA-256, by name.
+  Named<std::string> tables;
+
+  /// In the audit's unit.
+  [[nodiscard]] std::size_t people() const { return persons.value_or(rows); }
 };
 
 struct Threshold {
@@ -88,8 +96,10 @@ struct AuditRecord {
 /// Per-person output, most exposed first. It is in no report.
 struct Records {
   std::vector<std::uint8_t> is_member;
-  /// In the training table or the holdout, counted from 1.
+  /// In the training table or the holdout, counted from 1. Of a person, their first row...
   std::vector<std::size_t> row;
+  /// ...in the first of the linked tables, by name, that holds them. Empty for a flat table.
+  std::vector<std::string> linked_table;
   /// NaN for a flagged row that was not among the sampled targets.
   Named<std::vector<double>> scores;
   /// What the direct checks found of the row, separated by spaces.
@@ -101,6 +111,8 @@ struct AuditResult {
   Verdict verdict = Verdict::inconclusive;
   /// The verdict in a sentence or two.
   std::string summary;
+  /// What sizes, `people` and the membership figures count.
+  Unit unit = Unit::row;
   /// Largest first.
   std::vector<Finding> findings;
   /// Leaks that were found, and that `tolerate` lets pass.
@@ -144,5 +156,6 @@ void for_each_section(Result& result, const Visitor& visit) {
 /// The names that report.json uses.
 std::string name_of(Verdict verdict);
 std::string name_of(FindingKind kind);
+std::string name_of(Unit unit);
 
 }  // namespace synthwatch

@@ -68,6 +68,12 @@ struct Table {
   /// values, so an audit searches a release's for them, and never shows it.
   std::vector<std::string> left_out;
 
+  /// Linked tables, such as patients and their visits, are one `Table` that has these in place of columns...
+  std::vector<Table> linked;
+  /// ...each under its own name.
+  std::string name;
+
+  /// Of linked tables, their sum.
   [[nodiscard]] std::size_t rows() const;
 };
 
@@ -78,7 +84,8 @@ struct ReadOptions {
   std::string encoding = "UTF-8";
 };
 
-/// Reads delimited text or a SAS, SPSS or Stata file, gzipped or not.
+/// Reads delimited text or a SAS, SPSS or Stata file, gzipped or not, or a folder of such files as linked
+/// tables.
 Table read_table(const std::filesystem::path& path, const ReadOptions& options = {});
 
 /// The table as CSV text. Text that a spreadsheet would run gets a leading apostrophe, which reading removes.

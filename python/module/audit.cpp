@@ -1,5 +1,6 @@
 #include "base/sequences.hpp"
 #include "io/delimited.hpp"
+#include "io/folders.hpp"
 #include "io/output.hpp"
 #include "module/keywords.hpp"
 #include "module/results.hpp"
@@ -40,24 +41,25 @@ Generated run_generate(const Table& real, const nb::dict& keywords, Monitor& mon
   return without_gil([&] { return generate(real, options, monitor.control()); });
 }
 
-/// Each part gets a last column with its rows' places in the real table, counted from 0.
-std::pair<Table, Table> run_split(Table& real, const nb::dict& keywords) {
+/// Each table of each part gets a last column with its rows' places in the real one, counted from 0.
+Split run_split(Table& real, const nb::dict& keywords) {
   const SplitOptions options = split_options(settings_from(keywords, Command::split));
   const nb::gil_scoped_release released;
-  real.columns.push_back(number_column("(place in the table)", tabulate(real.rows(), [](std::size_t row) {
-                                         return static_cast<double>(row);
-                                       })));
-  Split parts = split(real, options);
-  return {std::move(parts.train), std::move(parts.holdout)};
+  for (Table& table : real.linked.empty() ? std::span(&real, 1) : std::span(real.linked)) {
+    table.columns.push_back(number_column("(place in the table)", tabulate(table.rows(), [](std::size_t row) {
+                                            return static_cast<double>(row);
+                                          })));
+  }
+  return split(real, options);
 }
 
 void save_report(const AuditResult& result, const std::optional<std::filesystem::path>& folder,
                  const std::optional<std::filesystem::path>& records) {
   std::vector<std::filesystem::path> inputs;
   for (const InputRecord& input : result.record.inputs) {
-    if (!input.sha256.empty()) inputs.emplace_back(input.source);
+    if (!input.sha256.empty() || !input.tables.empty()) inputs.emplace_back(input.source);
   }
-  check_outputs(report_paths(folder.value_or(""), records.value_or("")), inputs);
+  check_outputs(report_paths(folder.value_or(""), records.value_or("")), files_in(inputs));
   save(result, folder.value_or(""), records.value_or(""));
 }
 
@@ -74,12 +76,18 @@ void bind_audit(nb::module_& module) {
       .def_ro("links", &Generated::links)
       .def_ro("notes", &Generated::notes);
 
+  nb::class_<Split>(module, "Split")
+      .def_ro("train", &Split::train)
+      .def_ro("holdout", &Split::holdout)
+      .def_ro("warnings", &Split::warnings);
+
   using nb::arg;
   module.def("audit", run_audit, arg(), arg(), arg().none(), arg().none(), arg().none(), arg(), arg(), arg());
   module.def("membership_scores", run_attack, arg(), arg(), arg(), arg().none(), arg(), arg());
   module.def("generate", run_generate);
   module.def("split", run_split);
   module.def("attack_names", attack_names);
+  module.def("simulate_clinic", simulate_clinic);
   module.def("simulate_trial", simulate_trial);
 }
 

@@ -104,6 +104,7 @@ void bind_keywords(nb::module_& module) {
       .value("assess", Command::assess)
       .value("benchmark", Command::benchmark)
       .value("generate", Command::generate)
+      .value("split", Command::split)
       .value("membership_scores", Command::membership_scores);
   nb::enum_<Knowledge>(module, "Knowledge")
       .value("release", Knowledge::release)

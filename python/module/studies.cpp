@@ -1,3 +1,4 @@
+#include "io/folders.hpp"
 #include "io/output.hpp"
 #include "module/keywords.hpp"
 #include "module/results.hpp"
@@ -6,8 +7,6 @@
 
 namespace synthwatch::python {
 namespace {
-
-using FileReader = decltype(JobTools::read);
 
 /// Calls `runner(jobs, data, done)` in Python.
 JobRunner python_runner(nb::handle runner) {

@@ -6,6 +6,7 @@
 #include "base/parallel.hpp"
 #include "base/sequences.hpp"
 #include "io/delimited.hpp"
+#include "io/folders.hpp"
 #include "module/bindings.hpp"
 #include "table/text.hpp"
 
@@ -88,6 +89,9 @@ void bind_tables(nb::module_& module) {
   nb::class_<Table>(module, "Table")
       .def(nb::init<std::string>())
       .def_ro("source", &Table::source)
+      .def_rw("name", &Table::name)
+      .def_ro("linked", &Table::linked)
+      .def("link", [](Table& whole, Table& table) { whole.linked.push_back(std::move(table)); })
       .def_rw("sha256", &Table::sha256)
       .def_rw("notes", &Table::notes)
       .def_rw("left_out", &Table::left_out)
@@ -108,6 +112,9 @@ void bind_tables(nb::module_& module) {
                const RunScope scope(monitor.control());
                return read_table(path, {encoding});
              });
+  module.def("read_folder", [](const std::filesystem::path& folder, FileReader read) {
+    return without_gil([&] { return read_folder(folder, for_engine(std::move(read))); });
+  });
   module.def("read_delimited", [](const std::string& text, const std::string& source) {
     return without_gil([&] { return read_delimited(text, source); });
   });

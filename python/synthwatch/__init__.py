@@ -6,6 +6,7 @@
     report.verdict
 
 A table is a pandas or polars frame, an Arrow table, a NumPy array, a dict of columns or a path.
+Linked tables are a dict of those by name, or a folder.
 """
 
 from . import _engine
@@ -14,7 +15,7 @@ from ._engine import Error
 from ._functions import knows
 from ._reports import Assessment, Benchmark, Report
 from ._studies import assess, benchmark
-from ._tables import generate, simulate_trial, split
+from ._tables import generate, simulate_clinic, simulate_trial, split
 
 __version__: str = _engine.version
 
@@ -30,6 +31,7 @@ __all__ = [
     "generate",
     "knows",
     "membership_scores",
+    "simulate_clinic",
     "simulate_trial",
     "split",
 ]

@@ -26,8 +26,9 @@ def audit(
 ) -> Report:
     """Attacks a release and says whether it leaks.
 
-    A table is a pandas or polars frame, an Arrow table, a NumPy array, a dict of columns or a path. Tables
-    are named, since swapping two of them could clear a leaking release.
+    A table is a pandas or polars frame, an Arrow table, a NumPy array, a dict of columns or a path. Linked
+    tables are a dict of those by name, or a folder. Tables are named,
+    since swapping two of them could clear a leaking release.
 
     Args:
         train: The real rows that the generator saw.

@@ -123,4 +123,6 @@ def read_with_extras(path: Path) -> Table | None:
 
 def read_file(path: str | os.PathLike[str], encoding: str, monitor: _engine.Monitor) -> Table:
     path = Path(path).expanduser()
+    if path.is_dir():
+        return _engine.read_folder(path, lambda file: read_file(file, encoding, monitor))
     return read_with_extras(path) or _engine.read_table(path, encoding, monitor)

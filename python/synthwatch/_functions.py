@@ -108,15 +108,13 @@ class Functions:
         )
 
     def _attack(self, attack: Attack, targets: Table, release: Table, reference: Table) -> list[float]:
-        scores = np.asarray(
-            attack(*(self.form.frame(table.columns) for table in (targets, release, reference)))
-        )
+        scores = np.asarray(attack(*(self.form.table(table) for table in (targets, release, reference))))
         if scores.dtype.kind not in "biuf" or scores.shape not in ((scores.size,), (scores.size, 1)):
             raise Error("a custom attack must return one number for each target")
         return [float(score) for score in scores.ravel().tolist()]
 
     def _generate(self, generator: Generator, train: Table, rows: int, seed: int) -> Table:
-        release = generator(self.form.frame(train.columns), **_wanted(generator, rows=rows, seed=seed))
+        release = generator(self.form.table(train), **_wanted(generator, rows=rows, seed=seed))
         try:
             return frame_to_table(release, "the generator's output", names_of(train))
         except TypeError as error:

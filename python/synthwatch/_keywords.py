@@ -19,6 +19,7 @@ class AuditOptions(RunOptions, total=False):
     target: str | None
     claimed_epsilon: float | None
     claimed_delta: float | None
+    claimed_unit: Literal["person", "row"] | None
     method: Literal["smote", "simulant", "avatar"] | None
     k: int | None
     components: int | None
@@ -67,6 +68,7 @@ class AssessOptions(RunOptions, total=False):
     target: str | None
     claimed_epsilon: float | None
     claimed_delta: float | None
+    claimed_unit: Literal["person", "row"] | None
     game_runs: int | None
     shadow_runs: int | None
     gen_lra_k: int | None
@@ -132,6 +134,17 @@ class GenerateOptions(RunOptions, total=False):
     ignore: str | Sequence[str] | None
     schema: str | PathLike[str] | None
     date_order: Literal["dmy", "mdy"] | None
+    seed: int | None
+    threads: int | None
+    quiet: bool | None
+
+
+class SplitOptions(RunOptions, total=False):
+    holdout_share: float | None
+    by: str | None
+    encoding: str | None
+    ignore: str | Sequence[str] | None
+    schema: str | PathLike[str] | None
     seed: int | None
     threads: int | None
     quiet: bool | None

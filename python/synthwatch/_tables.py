@@ -1,44 +1,50 @@
 """The functions that return tables."""
 
 import warnings
+from collections.abc import Callable
 from typing import Any, Unpack
 
 import numpy as np
 
 from . import _engine
-from ._frames import Form, is_path, to_table
-from ._keywords import GenerateOptions
+from ._frames import Form, is_linked, is_path, to_table
+from ._keywords import GenerateOptions, SplitOptions
 from ._libraries import kind_of, library
 from ._options import engine_options
 from ._run import Run
 
 
-def split(
-    real: Any, *, holdout_share: float = 0.5, by: str | None = None, seed: int = 0, encoding: str = "UTF-8"
-) -> tuple[Any, Any]:
-    """Divides a real table at random into `(train, holdout)`. Generate from the first only.
+def _rows_of(source: Any, part: _engine.Table) -> Any:
+    """The user's own rows, whose places are the part's last column."""
+    if tables := {table.name: table for table in part.linked}:
+        sources = source if is_linked(source) else dict.fromkeys(tables, source)
+        return {name: _rows_of(own, tables[str(name)]) for name, own in sources.items()}
+    *columns, places = part.columns
+    if is_path(source):
+        return Form().frame(columns)
+    return library(kind_of(source, "real")).take_rows(source, places.numbers().astype(np.int64))
+
+
+def split(real: Any, **options: Unpack[SplitOptions]) -> tuple[Any, Any]:
+    """Divides real data at random into `(train, holdout)`. Generate from the first only.
 
     The parts are the frame's own rows in their order, with their types and index.
 
     Args:
-        real: A frame, array or path.
-        holdout_share: The share of the persons to hold out.
-        by: The column that names the person, whose rows stay together.
-        seed: The same seed gives the same parts as `synthwatch split`.
-        encoding: Of a text file.
+        real: A frame, array or path, or linked tables: a dict of frames or a folder.
+        **options: The options of `synthwatch split`, such as `holdout_share`, `seed` and `by`: the column
+            that names the person, whose rows stay together. The same seed gives the command's parts.
+
+    Warns:
+        UserWarning: The split could clear no release: a side is too small, or `by` seems to be forgotten.
     """
-    run = Run({"encoding": encoding})
-    settings = engine_options({"by": by, "seed": seed, "holdout_share": holdout_share})
+    settings = engine_options(options)
+    run = Run(options)
     table = to_table(real, "real", run)
-
-    def rows_of(part: _engine.Table) -> Any:
-        *columns, places = part.columns
-        if is_path(real):
-            return Form().frame(columns)
-        return library(kind_of(real, "real")).take_rows(real, places.numbers().astype(np.int64))
-
-    train, holdout = run.call(lambda _: _engine.split(table, settings))
-    return rows_of(train), rows_of(holdout)
+    parts = run.call(lambda _: _engine.split(table, settings))
+    for warning in parts.warnings:
+        warnings.warn(warning, stacklevel=2)
+    return _rows_of(real, parts.train), _rows_of(real, parts.holdout)
 
 
 def generate(real: Any, method: str, *, links: bool = False, **options: Unpack[GenerateOptions]) -> Any:
@@ -65,6 +71,15 @@ def generate(real: Any, method: str, *, links: bool = False, **options: Unpack[G
 
 def simulate_trial(patients: int = 1000, *, seed: int = 0) -> Any:
     """Patients of the demo's invented trial: a pandas frame or, without pandas, a dict of arrays."""
+    return _simulated(_engine.simulate_trial, patients, seed)
+
+
+def simulate_clinic(patients: int = 1000, *, seed: int = 0) -> Any:
+    """The linked tables "patients" and "visits" of the demo's invented clinic, by `patient_id`."""
+    return _simulated(_engine.simulate_clinic, patients, seed)
+
+
+def _simulated(simulate: Callable[[int, int], _engine.Table], patients: int, seed: int) -> Any:
     if patients < 1 or seed < 0:
         raise _engine.Error("give at least 1 patient, and a seed that is not negative")
-    return Form().frame(_engine.simulate_trial(patients, seed).columns)
+    return Form().table(simulate(patients, seed))

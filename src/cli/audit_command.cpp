@@ -1,5 +1,6 @@
 #include "base/wording.hpp"
 #include "cli/flags.hpp"
+#include "io/folders.hpp"
 #include "io/output.hpp"
 #include "synthwatch/report.hpp"
 
@@ -20,7 +21,7 @@ void run_audit(Session& session) {
   std::vector paths{files.train,     files.synthetic, files.holdout,
                     files.reference, files.links,     options.columns.schema};
   const std::vector<std::filesystem::path> outputs = report_paths(files.out, files.records);
-  check_outputs(outputs, paths);
+  check_outputs(outputs, files_in(paths));
   paths.pop_back();
   std::vector<std::optional<Table>> tables = session.read_all(paths);
   const AuditResult result = audit({std::move(tables[0]).value(), std::move(tables[1]).value(),

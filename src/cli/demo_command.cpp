@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "cli/flags.hpp"
+#include "io/folders.hpp"
 #include "io/output.hpp"
 #include "report/terminal.hpp"
 #include "synthwatch/demo.hpp"
@@ -27,6 +28,26 @@ AuditResult audit_demo_release(const DemoTables& tables, const Table& release, c
   return result;
 }
 
+/// The same for the linked tables of a clinic.
+AuditResult audit_demo_clinic(const std::filesystem::path& out, Session& session) {
+  constexpr std::size_t patients = 500;
+  AuditInputs inputs{.train = simulate_clinic(patients, 0), .holdout = simulate_clinic(patients, 1)};
+  inputs.synthetic = disguise_clinic(inputs.train, 0);
+  AuditOptions options{.columns = {.by = "patient_id"}};
+  if (out.empty()) return audit(std::move(inputs), options, session.control);
+  options.command = "synthwatch audit";
+  for (const auto& [role, table] :
+       {std::pair{"train", &inputs.train}, {"holdout", &*inputs.holdout}, {"synthetic", &inputs.synthetic}}) {
+    write_files(csv_files(*table, out / role));
+    *table = session.read(out / role);
+    options.command += fmt::format(" --{} {}", role, shell_word(out / role));
+  }
+  options.command += " --by patient_id";
+  AuditResult result = audit(std::move(inputs), options, session.control);
+  save(result, out);
+  return result;
+}
+
 void run_demo(Session& session) {
   const std::filesystem::path& out = session.settings.files.out;
   // The demo's file names are those that users give their real tables.
@@ -42,16 +63,21 @@ void run_demo(Session& session) {
   session.print(to_text(audit_demo_release(tables, tables.leaking, "leaking", out, session)));
   session.print("\n=== Release 2: new patients from the simulator ===\n\n");
   session.print(wrapped(audit_demo_release(tables, tables.independent, "independent", out, session).summary));
-  session.print(out.empty() ? "\nGive --out DIR to write the tables and both reports.\n"
-                            : fmt::format("\nOpen {} and {}.\n", (out / "leaking/report.html").string(),
-                                          (out / "independent/report.html").string()));
+  session.print(
+      "\n=== Release 3: a clinic's patients and visits, with new keys, shifted dates and noise ===\n\n");
+  const AuditResult linked = audit_demo_clinic(out.empty() ? out : out / "linked", session);
+  session.print(wrapped(linked.summary));
+  session.print(out.empty()
+                    ? "\nGive --out DIR to write the tables and the reports.\n"
+                    : fmt::format("\nOpen report.html in {}, {} and {}.\n", (out / "leaking").string(),
+                                  (out / "independent").string(), (out / "linked").string()));
 }
 
 }  // namespace
 
 void add_demo_command(CLI::App& app, Session& session) {
   add_command(app, session, Command::demo,
-              {"demo", "Audit two releases of a simulated trial, one that leaks and one that does not",
+              {"demo", "Audit simulated releases: one that leaks, one that does not, and linked tables",
                "Example:\n  synthwatch demo --out demo"},
               run_demo);
 }

@@ -2,6 +2,7 @@
 
 #include "base/wording.hpp"
 #include "cli/flags.hpp"
+#include "io/folders.hpp"
 #include "io/output.hpp"
 #include "synthwatch/inspect.hpp"
 #include "table/text.hpp"
@@ -13,11 +14,15 @@ std::string describe_inspection(std::span<const Table> tables, const Inspection&
   std::string text;
   for (const Table& table : tables) {
     text += fmt::format("{}: {}, {}\n", table.source, counted(table.rows(), "row"),
-                        counted(table.columns.size(), "column"));
+                        table.linked.empty() ? counted(table.columns.size(), "column")
+                                             : counted(table.linked.size(), "table"));
   }
+  const auto name_of = [](const InspectedColumn& column) {
+    return (column.table.empty() ? "" : column.table + ".") + column.record.name;
+  };
   std::size_t width = 6;
   for (const InspectedColumn& column : inspection.columns) {
-    width = std::max(width, std::min<std::size_t>(column.record.name.size(), 40));
+    width = std::max(width, std::min<std::size_t>(name_of(column).size(), 40));
   }
   const auto add_line = [&](std::string_view name, const auto&... cells) {
     text += fmt::format("{:{}}", printable_name(name), width);
@@ -30,7 +35,7 @@ std::string describe_inspection(std::span<const Table> tables, const Inspection&
     const auto count = [&](std::size_t cells) {
       return record.type == "ignored" ? "" : whole(static_cast<double>(cells));
     };
-    add_line(record.name, record.type, record.used ? "yes" : "no", count(column.distinct),
+    add_line(name_of(column), record.type, record.used ? "yes" : "no", count(column.distinct),
              count(column.missing_cells), record.reason);
   }
   if (!inspection.notes.empty()) text += '\n';
@@ -42,7 +47,7 @@ void run_inspect(std::vector<std::filesystem::path> files, Session& session) {
   const std::filesystem::path& out = session.settings.files.out;
   const ColumnOptions& columns = session.settings.audit.columns;
   files.push_back(columns.schema);
-  if (!out.empty()) check_outputs({&out, 1}, files);
+  if (!out.empty()) check_outputs({&out, 1}, files_in(files));
   files.pop_back();
   std::vector<Table> tables;
   for (std::optional<Table>& table : session.read_all(files)) {

@@ -4,11 +4,14 @@
 
 #include "base/parallel.hpp"
 #include "base/wording.hpp"
+#include "io/folders.hpp"
 #include "report/terminal.hpp"
 
 namespace synthwatch {
 
 Table Session::read(const std::filesystem::path& path) const {
+  if (std::error_code absent; std::filesystem::is_directory(path, absent))
+    return read_folder(path, [this](const std::filesystem::path& file) { return read(file); });
   std::optional<Table> table = extra_reader ? extra_reader(path) : std::nullopt;
   return table ? std::move(*table) : read_table(path, settings.reading);
 }

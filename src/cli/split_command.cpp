@@ -1,21 +1,40 @@
+#include "base/fail.hpp"
 #include "base/wording.hpp"
 #include "cli/flags.hpp"
+#include "io/folders.hpp"
 #include "io/output.hpp"
+#include "report/terminal.hpp"
 
 namespace synthwatch {
 namespace {
 
 void run_split(Session& session) {
   const auto& files = session.settings.files;
-  const std::array paths{files.out / "train.csv", files.out / "holdout.csv"};
-  check_outputs(paths, std::array{files.real});
-  const Split parts = split(session.read(files.real), split_options(session.settings));
-  write_files(std::array{OutputFile{paths[0], to_csv(parts.train), true},
-                         OutputFile{paths[1], to_csv(parts.holdout), true}});
+  const Table real = session.read(files.real);
+  const Split parts = split(real, split_options(session.settings));
+  std::vector<OutputFile> written = csv_files(parts.train, files.out / "train");
+  std::ranges::move(csv_files(parts.holdout, files.out / "holdout"), std::back_inserter(written));
+  const auto paths = tabulate(written.size(), [&](std::size_t i) { return written[i].path; });
+  check_outputs(paths, files_in({files.real, session.settings.audit.columns.schema}));
+  // A table of an earlier split would be audited with these.
+  for (const std::filesystem::path& old :
+       real.linked.empty() ? paths : files_in({files.out / "train", files.out / "holdout"})) {
+    if (std::filesystem::exists(old) && !contains(paths, old))
+      fail("{} is no table of this split; give a new folder", old.string());
+  }
+  write_files(written);
+  const auto side = [&](const Table& part, std::size_t persons, const std::string& name) {
+    const bool counts_rows = real.linked.empty() && persons == part.rows();
+    return fmt::format("{}{} to {}", counts_rows ? "" : counted(persons, "person") + " with ",
+                       counted(part.rows(), "row"),
+                       (files.out / (real.linked.empty() ? name + ".csv" : name)).string());
+  };
   session.print(fmt::format(
-      "Wrote {} to {} and {} to {}.\nGenerate from the first only, and give both to `synthwatch audit`.\n",
-      counted(parts.train.rows(), "row"), paths[0].string(), counted(parts.holdout.rows(), "row"),
-      paths[1].string()));
+      "Wrote {} and {}.\nGenerate from the first only, and give both to `synthwatch audit`.\n",
+      side(parts.train, parts.members, "train"), side(parts.holdout, parts.non_members, "holdout")));
+  std::fflush(stdout);
+  for (const std::string& warning : parts.warnings)
+    std::fputs(wrapped("Warning: " + warning).c_str(), stderr);
 }
 
 }  // namespace

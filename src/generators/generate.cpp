@@ -74,6 +74,7 @@ Generated generate(const Table& real, const GenerateOptions& options, const Cont
   const RunScope scope(control);
   const CallerScope caller(Command::generate);
   check_settings({.generate = options}, Command::generate);
+  if (!real.linked.empty()) fail("{} holds linked tables, and these generators take one table", real.source);
   if (real.rows() == 0) fail("{}: the real table has no rows; check that it is the right one", real.source);
   const Dataset data = align(std::array{&real}, 1, options.columns);
   const Frame& features = data.tables[0].features;

@@ -17,6 +17,7 @@
 #include "base/parallel.hpp"
 #include "base/sequences.hpp"
 #include "io/bytes.hpp"
+#include "io/folders.hpp"
 #include "io/output.hpp"
 #include "io/private_files.hpp"
 #include "options/option.hpp"
@@ -95,10 +96,14 @@ class ChildProcess {
 Table run_outside(const OutsideCommand& command, const std::filesystem::path& program, const Table& train,
                   std::size_t rows, std::uint64_t seed) {
   const PrivateFolder folder;
-  const std::filesystem::path train_path = folder.path() / "train.csv";
-  const std::filesystem::path out_path = folder.path() / "synthetic.csv";
+  const bool is_flat = train.linked.empty();
+  const std::filesystem::path train_path = folder.path() / (is_flat ? "train.csv" : "train");
+  const std::filesystem::path out_path = folder.path() / (is_flat ? "synthetic.csv" : "synthetic");
   const std::filesystem::path log_path = folder.path() / "log";
-  write_files(std::array{OutputFile{train_path, to_csv(train), true}, OutputFile{log_path, "", true}});
+  std::vector<OutputFile> files = csv_files(train, folder.path() / "train");
+  files.push_back({log_path, "", true});
+  write_files(files);
+  if (!is_flat) std::filesystem::create_directory(out_path);
   std::vector<std::string> words = command.words;
   for (std::string& word : words) {
     boost::replace_all(word, "{rows}", std::to_string(rows));
@@ -107,7 +112,7 @@ Table run_outside(const OutsideCommand& command, const std::filesystem::path& pr
     boost::replace_all(word, "{out}", out_path.string());
   }
   std::string fault = ChildProcess(program, words, log_path).wait(command.timeout_seconds);
-  if (fault.empty() && !std::filesystem::is_regular_file(out_path)) fault = "wrote no file at {out}";
+  if (fault.empty() && !std::filesystem::exists(out_path)) fault = "wrote no file at {out}";
   if (fault.empty()) {
     try {
       Table release = read_table(out_path);

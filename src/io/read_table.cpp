@@ -3,6 +3,7 @@
 #include "base/fail.hpp"
 #include "io/bytes.hpp"
 #include "io/delimited.hpp"
+#include "io/folders.hpp"
 #include "io/stat_files.hpp"
 #include "synthwatch/table.hpp"
 #include "table/text.hpp"
@@ -43,6 +44,8 @@ Table parse_file(std::string_view bytes, const std::filesystem::path& path, cons
 }  // namespace
 
 Table read_table(const std::filesystem::path& path, const ReadOptions& options) {
+  if (std::error_code absent; std::filesystem::is_directory(path, absent))
+    return read_folder(path, [&](const std::filesystem::path& file) { return read_table(file, options); });
   std::string bytes = read_bytes(path);
   std::string sha256 = sha256_of(bytes);
   std::vector<std::string> gzip_texts;

@@ -5,6 +5,7 @@
 
 #include "synthwatch/estimate.hpp"
 #include "synthwatch/knowledge.hpp"
+#include "synthwatch/unit.hpp"
 
 // How the building blocks of results look in JSON. It is slow to compile: include it only where JSON is made.
 namespace synthwatch {
@@ -28,6 +29,8 @@ void read_key(const Json& json, const char* key, Value& value) {
 }
 
 SYNTHWATCH_JSON_FORM(Estimate, value, low, high)
+
+NLOHMANN_JSON_SERIALIZE_ENUM(Unit, {{Unit::person, "person"}, {Unit::row, "row"}})
 
 inline void to_json(Json& json, Knowledge knowledge) {
   json = describe(knowledge);

@@ -8,6 +8,10 @@ std::string name_of(Verdict verdict) {
                                              : "inconclusive";
 }
 
+std::string name_of(Unit unit) {
+  return unit == Unit::person ? "person" : "row";
+}
+
 std::string name_of(FindingKind kind) {
   return std::string(traits_of(kind).name);
 }

@@ -30,7 +30,7 @@ inline void from_json(const Json& json, FindingKind& kind) {
 }
 
 SYNTHWATCH_JSON_FORM(Finding, kind, message, attacker, size, severity, people, p_value, columns)
-SYNTHWATCH_JSON_FORM(InputRecord, role, source, sha256, rows)
+SYNTHWATCH_JSON_FORM(InputRecord, role, source, sha256, rows, persons, tables)
 SYNTHWATCH_JSON_FORM(ColumnRecord, name, type, used, reason)
 SYNTHWATCH_JSON_FORM(Threshold, name, value, set_by)
 SYNTHWATCH_JSON_FORM(AuditRecord, version, seed, command, generator, inputs, columns, notes, thresholds)

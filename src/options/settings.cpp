@@ -18,7 +18,8 @@ GenerateOptions generate_options(const Settings& settings) {
 }
 
 SplitOptions split_options(const Settings& settings) {
-  return {settings.assess.holdout_share, settings.audit.columns.by, settings.audit.seed};
+  return {settings.assess.holdout_share, settings.audit.columns.by, settings.audit.seed,
+          settings.audit.columns.schema, settings.audit.columns.ignore};
 }
 
 AssessOptions assess_options(const Settings& settings, bool has_outside) {

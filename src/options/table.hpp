@@ -48,20 +48,23 @@ constexpr void option_table(const Visitor& visit) {
   };
 
   group = "Options";
-  add("train", FIELD(files.train), audit, "The real rows that the generator saw", input("`train=`", true));
+  add("train", FIELD(files.train), audit,
+      "The real rows that the generator saw: a file, or a folder of linked tables", input("`train=`", true));
   add("synthetic", FIELD(files.synthetic), audit, "The release", input("`synthetic=`", true));
   add("holdout", FIELD(files.holdout), audit, "Real rows that it never saw; needed to clear a release",
       input("`holdout=`"));
   add("reference", FIELD(files.reference), audit,
       "More unseen rows, for the attacker (default: from the holdout)", input("`reference=`"));
-  add("real", FIELD(files.real), assess | generate | split, "The real table", input("`real`", true));
+  add("real", FIELD(files.real), assess | generate | split, "The real table, or a folder of linked ones",
+      input("`real`", true));
   add("out", FIELD(files.out), audit, "Write report.json and report.html here",
       output("DIR", "`report.save()`"));
   add("out", FIELD(files.out), assess | benchmark, "Write the results here, and resume from here",
       output("DIR", "`out=`"));
   add("out", FIELD(files.out), generate, "Write the release here, as CSV",
       output("FILE", "the result", true));
-  add("out", FIELD(files.out), split, "Write train.csv and holdout.csv here",
+  add("out", FIELD(files.out), split,
+      "Write train.csv and holdout.csv here, or the folders train and holdout",
       output("DIR", "the result", true));
   add("out", FIELD(files.out), inspect, "Write the types here, as a schema", output("FILE", "the result"));
   add("out", FIELD(files.out), demo, "Write the tables and the reports here", output("DIR", "the result"));
@@ -117,6 +120,8 @@ constexpr void option_table(const Visitor& visit) {
       {.value = "E"});
   add("claimed_delta", FIELD(audit.claimed_delta), audits, "The claim's delta",
       {.value = "D", .range = share, .needs = "claimed_epsilon"});
+  add("claimed_unit", FIELD(audit.claimed_unit), audits, "What the claim protects (default: person)",
+      {.choices = "person|row", .needs = "claimed_epsilon"});
   add("game_runs", FIELD(assess.game_runs), assess, "Runs of each generator that test the claim",
       {.range = {40, 100'000}, .needs = "claimed_epsilon"});
 
@@ -175,9 +180,10 @@ constexpr void option_table(const Visitor& visit) {
   add("categorical", FIELD(audit.columns.categorical), typing, "Columns to treat as categories",
       {.value = "COLS"});
   add("numeric", FIELD(audit.columns.numeric), typing, "Columns to treat as numbers", {.value = "COLS"});
-  add("ignore", FIELD(audit.columns.ignore), typing, "Columns to leave out", {.value = "COLS"});
-  add("schema", FIELD(audit.columns.schema), typing, "Column types: a file from `inspect`, or SDV's metadata",
-      {.value = "FILE"});
+  add("ignore", FIELD(audit.columns.ignore), typing | split,
+      "Columns to leave out, and lookup tables that are about nobody", {.value = "COLS"});
+  add("schema", FIELD(audit.columns.schema), typing | split,
+      "Column types and links: a file from `inspect`, or SDV's metadata", {.value = "FILE"});
   add("date_order", FIELD(audit.columns.date_order), typing, "How to read a date like 01/02/2024",
       {.choices = "dmy|mdy"});
 

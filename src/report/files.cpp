@@ -11,6 +11,8 @@ std::string to_csv(const Records& records) {
                                         return std::string(records.is_member[i] ? "train" : "holdout");
                                       })));
   table.columns.push_back(number_column("row", {records.row.begin(), records.row.end()}));
+  if (!records.linked_table.empty())
+    table.columns.push_back(text_column("linked_table", records.linked_table));
   for (const auto& [name, scores] : records.scores) table.columns.push_back(number_column(name, scores));
   if (!records.flags.empty()) table.columns.push_back(text_column("flags", records.flags));
   return to_csv(table);

@@ -13,6 +13,7 @@ void for_each_key(Result& result, const Visitor& visit) {
   visit("format", result.format);
   visit("verdict", result.verdict);
   visit("summary", result.summary);
+  visit("unit", result.unit);
   visit("findings", result.findings);
   visit("tolerated", result.tolerated);
   visit("limits", result.limits);

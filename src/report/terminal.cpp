@@ -73,13 +73,23 @@ std::string to_text(const Grid& grid) {
   return text;
 }
 
+std::string extent_of(const InputRecord& input) {
+  return (input.persons ? counted(*input.persons, "person") + ", " : "") + counted(input.rows, "row") +
+         (input.tables.empty() ? "" : " in " + counted(input.tables.size(), "table"));
+}
+
 std::string to_text(const AuditResult& result) {
   std::string text = wrapped(result.summary) + findings_text("Findings", result.findings) +
                      findings_text("Found, and within the tolerated size", result.tolerated);
   if (!result.limits.empty()) text += "\nLimits of this audit\n";
   for (const std::string& limit : result.limits) text += wrapped(limit, 4).replace(2, 1, "-");
-  if (!result.record.notes.empty()) text += "\nHow the tables were read\n";
-  for (const std::string& note : result.record.notes) text += wrapped(note, 4).replace(2, 1, "-");
+  std::vector<std::string> notes;
+  for (const InputRecord& input : result.record.inputs) {
+    if (input.persons) notes.push_back(fmt::format("{}: {}.", input.role, extent_of(input)));
+  }
+  std::ranges::copy(result.record.notes, std::back_inserter(notes));
+  if (!notes.empty()) text += "\nHow the tables were read\n";
+  for (const std::string& note : notes) text += wrapped(note, 4).replace(2, 1, "-");
   std::vector<std::string> skipped;
   for_each_section(result, [&](const char* name, const auto& section) {
     if (section.figures) {

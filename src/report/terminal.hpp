@@ -11,6 +11,9 @@ namespace synthwatch {
 /// Aligned columns, each line indented by two spaces.
 std::string to_text(const Grid& grid);
 
+/// "156 persons, 994 rows"
+std::string extent_of(const InputRecord& input);
+
 /// A paragraph broken into indented lines.
 std::string wrapped(std::string_view text, std::size_t indent = 0);
 

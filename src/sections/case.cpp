@@ -5,6 +5,7 @@
 #include "attacks/membership/attacks.hpp"
 #include "base/parallel.hpp"
 #include "base/random.hpp"
+#include "persons/cohort.hpp"
 
 namespace synthwatch {
 namespace {
@@ -40,6 +41,12 @@ std::vector<KeyedRow> keyed_sample(const TypedTable& table, std::size_t most, st
     has_twins = true;
   }
   if (has_twins) boost::sort::pdqsort(keyed.begin(), keyed.end());
+  std::size_t run = 0;
+  std::uint64_t last = 0;
+  std::erase_if(keyed, [&](const KeyedRow& row) {
+    run = row.person == std::exchange(last, row.person) ? run + 1 : 1;
+    return run > most_rows_a_person;
+  });
   std::size_t size = std::min(most, keyed.size());
   while (size > 0 && size < keyed.size() && keyed[size].person == keyed[size - 1].person) ++size;
   keyed.resize(size);
@@ -114,7 +121,7 @@ std::vector<std::string> names_of_columns(const Frame& frame, std::span<const st
 
 TypedTable take_rows(const TypedTable& table, std::span<const std::size_t> rows) {
   return {take_rows(table.features, rows), take_rows(table.excluded, rows),
-          table.persons.empty() ? table.persons : gather(table.persons, rows)};
+          table.persons.empty() ? table.persons : gather(table.persons, rows), table.person_column};
 }
 
 }  // namespace synthwatch

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "base/lazy.hpp"
+#include "persons/repeats.hpp"
 #include "stats/labels.hpp"
 #include "synthwatch/audit.hpp"
 #include "table/dataset.hpp"
@@ -12,6 +13,7 @@ namespace synthwatch {
 
 class View;
 struct ScoredAttack;
+struct Cohort;
 
 /// The typed tables of one audit, and the rows that are attacked.
 struct Case {
@@ -40,6 +42,17 @@ struct Case {
   /// The tables as they were read, and all that typing made of them. Null in a case made up as a control.
   const AuditInputs* raw = nullptr;
   const Dataset* data = nullptr;
+
+  /// In an audit of persons the tables above are their profiles, and these lead to their rows: see `RowCase`.
+  struct {
+    const Cohort* cohort = nullptr;
+    /// The options as the user gave them.
+    const AuditOptions* asked = nullptr;
+    /// The role in the cohort whose persons are the release. A control takes the training table's.
+    std::size_t release_role = 0;
+  } persons;
+  /// In an audit of rows: signs that it should have been one of persons.
+  std::optional<RepeatedPersons> repeats;
 };
 
 /// Fills in the targets, their labels and their rows.

@@ -20,6 +20,8 @@ struct SectionDefinition {
   bool leads = false;
   /// It runs whichever sections were chosen, since an option of its own asks for it.
   bool always_runs = false;
+  /// In an audit of persons it takes the rows of a flat table, where other sections take the profiles.
+  bool takes_rows = false;
 };
 
 /// Whether the user's choice of sections includes this one.

@@ -6,6 +6,7 @@
 #include "base/random.hpp"
 #include "base/wording.hpp"
 #include "options/values.hpp"
+#include "persons/cohort.hpp"
 #include "stats/summaries.hpp"
 #include "study/game.hpp"
 #include "study/job_dispatch.hpp"
@@ -46,9 +47,23 @@ std::vector<AssessedSetting> named_settings(const AssessOptions& options) {
 /// Refuses a bad table or a misspelt column before any generator runs.
 AuditRecord checked_record(const Table& real, const AssessOptions& options) {
   const AuditOptions& audit = options.audit;
-  const Dataset data = align(std::array{&real}, 1, audit.columns);
-  check_columns(data.tables[0].features, audit);
-  split(real, {options.holdout_share, audit.columns.by});
+  if (real.linked.empty()) {
+    check_columns(align(std::array{&real}, 1, audit.columns).tables[0].features, audit);
+  } else if (!options.generators.empty() || options.outside_shadow_runs || audit.claimed_epsilon) {
+    fail(
+        "the built-in generators, shadow runs and the test of a claimed epsilon take one table; assess "
+        "linked tables with {} alone",
+        "command"_option);
+  }
+  Inspection inspection = inspect({&real, 1}, audit.columns);
+  const Split parts =
+      split(real, {options.holdout_share, audit.columns.by, 0, audit.columns.schema, audit.columns.ignore});
+  std::ranges::copy(parts.warnings, std::back_inserter(inspection.notes));
+  const auto columns = tabulate(inspection.columns.size(), [&](std::size_t i) {
+    ColumnRecord column = inspection.columns[i].record;
+    column.name.insert(0, TableLink{inspection.columns[i].table}.prefix());
+    return column;
+  });
   const AssessOptions defaults;
   const auto threshold = [](const char* name, auto value, auto usual) {
     return Threshold{name, static_cast<double>(value), value == usual ? "default" : "user"};
@@ -56,9 +71,9 @@ AuditRecord checked_record(const Table& real, const AssessOptions& options) {
   return {.version = SYNTHWATCH_VERSION,
           .seed = audit.seed,
           .command = audit.command,
-          .inputs = {{"real", real.source, real.sha256, real.rows()}},
-          .columns = data.columns,
-          .notes = data.notes,
+          .inputs = {record_of("real", real)},
+          .columns = columns,
+          .notes = inspection.notes,
           .thresholds = {threshold("repeats", options.repeats, defaults.repeats),
                          threshold("holdout_share", options.holdout_share, defaults.holdout_share),
                          threshold("tolerate", audit.tolerate, defaults.audit.tolerate)}};

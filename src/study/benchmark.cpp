@@ -6,6 +6,7 @@
 #include "base/caller.hpp"
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
+#include "io/folders.hpp"
 #include "model/sizes.hpp"
 #include "study/job_dispatch.hpp"
 #include "study/ranking.hpp"
@@ -17,15 +18,6 @@ namespace {
 
 /// In the order of `AuditInputs`. Only the last is optional.
 constexpr std::array<std::string_view, 4> case_roles{"train", "synthetic", "holdout", "reference"};
-
-std::vector<std::filesystem::path> sorted_entries(const std::filesystem::path& folder) {
-  std::error_code error;
-  const std::filesystem::directory_iterator entries(folder, error);
-  if (error) fail("cannot read the folder {}: {}", folder.string(), error.message());
-  std::vector<std::filesystem::path> paths(begin(entries), end(entries));
-  std::ranges::sort(paths);
-  return paths;
-}
 
 /// Empty if the folder holds none of a case's files.
 std::vector<InputRecord> case_files(const std::filesystem::path& folder) {

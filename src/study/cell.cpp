@@ -13,6 +13,7 @@ OutsideGenerator named_generator(const std::string& name, const JobTools& tools)
   return [&generator = found->second](const Table& train, std::size_t rows, std::uint64_t seed) {
     Table release = generator(train, rows, seed % outside_seeds);
     release.source = "the generator's output";
+    for (Table& table : release.linked) table.source = "the generator's table " + table.name;
     return release;
   };
 }
@@ -28,12 +29,16 @@ MadeRelease make_release(const Table& train, std::size_t rows, std::uint64_t see
 }
 
 AssessedCell run_cell(const CellTask& task, const Table& real, AuditOptions options, const JobTools& tools) {
-  Split parts = split(real, {task.holdout_share, options.columns.by, Random(options.seed, "cell split")()});
-  MadeRelease release = make_release(parts.train, parts.train.rows(), Random(options.seed, "cell release")(),
-                                     task.outside, options, tools);
+  const ColumnOptions& columns = options.columns;
+  Split parts = split(real, {task.holdout_share, columns.by, Random(options.seed, "cell split")(),
+                             columns.schema, columns.ignore, false});
+  // A generator of linked tables is asked for so many persons.
+  const std::size_t wanted = real.linked.empty() ? parts.train.rows() : parts.members;
+  MadeRelease release =
+      make_release(parts.train, wanted, Random(options.seed, "cell release")(), task.outside, options, tools);
   // A few rows leak little, whatever the generator would do with more.
   if (2 * release.table.rows() < parts.train.rows()) {
-    fail("the generator made only {} of the {} rows asked for; make it write them all", release.table.rows(),
+    fail("the generator made only {} rows from {}; make it write as many", release.table.rows(),
          parts.train.rows());
   }
   if (task.outside_shadow_runs) options.shadow_generator = named_generator(task.outside, tools);

@@ -19,29 +19,41 @@ std::vector<Value> from_raw_bytes(const Json& json) {
   return values;
 }
 
-}  // namespace
-
 // The path and the file's hash are left out, so that a moved table still resumes.
-std::string pack_table(const Table& table) {
+Json packed(const Table& table) {
   Json columns = Json::array();
   for (const Column& column : table.columns) {
     columns.push_back(
         Json::array({column.name, raw_bytes(column.numbers), raw_bytes(column.codes), column.words,
                      column.notation, raw_bytes(column.places), column.value_labels, column.missing_text}));
   }
-  std::string bytes;
-  Json::to_msgpack(columns, bytes);
-  return bytes;
+  Json linked = Json::array();
+  for (const Table& part : table.linked) linked.push_back(packed(part));
+  return {{"name", table.name}, {"columns", std::move(columns)}, {"linked", std::move(linked)}};
 }
 
-Table unpack_table(std::string_view bytes) {
-  Table table{.source = "the real table"};
-  for (const Json& column : Json::from_msgpack(bytes)) {
+Table unpacked(const Json& json) {
+  Table table{.name = json.at("name")};
+  table.source = table.name.empty() ? "the real table" : "the real table " + table.name;
+  for (const Json& column : json.at("columns")) {
     table.columns.push_back({column.at(0), from_raw_bytes<double>(column.at(1)),
                              from_raw_bytes<std::int32_t>(column.at(2)), column.at(3), column.at(4),
                              from_raw_bytes<std::uint8_t>(column.at(5)), column.at(6), column.at(7)});
   }
+  for (const Json& part : json.at("linked")) table.linked.push_back(unpacked(part));
   return table;
+}
+
+}  // namespace
+
+std::string pack_table(const Table& table) {
+  std::string bytes;
+  Json::to_msgpack(packed(table), bytes);
+  return bytes;
+}
+
+Table unpack_table(std::string_view bytes) {
+  return unpacked(Json::from_msgpack(bytes));
 }
 
 }  // namespace synthwatch

@@ -133,12 +133,17 @@ std::string cell_text(const Column& column, std::size_t row) {
 }
 
 std::size_t Table::rows() const {
-  return columns.empty() ? 0 : columns.front().numbers.size();
+  std::size_t count = columns.empty() ? 0 : columns.front().numbers.size();
+  for (const Table& table : linked) count += table.rows();
+  return count;
 }
 
 Table take_rows(const Table& table, std::span<const std::size_t> rows) {
-  Table taken{
-      .source = table.source, .sha256 = table.sha256, .notes = table.notes, .left_out = table.left_out};
+  Table taken{.source = table.source,
+              .sha256 = table.sha256,
+              .notes = table.notes,
+              .left_out = table.left_out,
+              .name = table.name};
   taken.columns.resize(table.columns.size());
   parallel_for(taken.columns.size(),
                [&](std::size_t i) { taken.columns[i] = take_cells(table.columns[i], rows); });

@@ -169,7 +169,10 @@ Dataset align(std::span<const Table* const> tables, std::size_t real_tables, con
       continue;
     }
     if (typed.by == i) {
-      for (const ColumnPart& part : column.parts) dataset.tables[part.index].persons = part.values;
+      for (const ColumnPart& part : column.parts) {
+        dataset.tables[part.index].persons = part.values;
+        dataset.tables[part.index].person_column = record.name;
+      }
     }
     if (column.parts.front().index != 0 && !column.parts.back().is_real) {
       dataset.release_only.push_back(
@@ -189,7 +192,8 @@ Dataset align(std::span<const Table* const> tables, std::size_t real_tables, con
       move_into_frames(column, &TypedTable::excluded, dataset.tables);
     }
   }
-  if (!tables.empty() && dataset.tables.front().features.width() == 0) {
+  // One of several linked tables may hold keys alone.
+  if (!tables.empty() && options.table.empty() && dataset.tables.front().features.width() == 0) {
     fail(
         "{} has no column that can be used: none is in every table and is not an identifier or free text; "
         "check the headers, and see `synthwatch inspect`",
@@ -198,16 +202,14 @@ Dataset align(std::span<const Table* const> tables, std::size_t real_tables, con
   return dataset;
 }
 
-Inspection inspect(std::span<const Table> tables, const ColumnOptions& options, const Control& control) {
-  const RunScope scope(control);
-  const auto pointers = tabulate(tables.size(), [&](std::size_t i) { return &tables[i]; });
-  const TypedColumns typed = type_columns(pointers, tables.size(), options);
+Inspection inspect_columns(std::span<const Table* const> tables, const ColumnOptions& options) {
+  const TypedColumns typed = type_columns(tables, tables.size(), options);
   Inspection inspection{.notes = typed.notes};
   inspection.columns.resize(typed.columns.size());
   parallel_for(typed.columns.size(), [&](std::size_t i) {
     const MatchedColumn& column = typed.columns[i];
     InspectedColumn& inspected = inspection.columns[i];
-    inspected.record = record_of(column, pointers);
+    inspected.record = record_of(column, tables);
     inspected.distinct = count_distinct(column.parts);
     for (const ColumnPart& part : column.parts)
       inspected.missing_cells += std::ranges::count_if(part.values, is_missing);

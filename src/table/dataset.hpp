@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "synthwatch/inspect.hpp"
 #include "synthwatch/table.hpp"
 #include "table/frame.hpp"
 
@@ -19,6 +20,7 @@ struct TypedTable {
   Frame excluded;
   /// The `by` column as numbers that are equal, across tables, for equal values. Empty if the table lacks it.
   std::vector<double> persons;
+  std::string person_column;
 };
 
 /// Several tables under one schema, with columns in the first table's order.
@@ -35,6 +37,9 @@ struct Dataset {
 /// Matches columns by name and types each from all the tables together. `real_tables` says how many of them,
 /// from the first, are real; the others are releases.
 Dataset align(std::span<const Table* const> tables, std::size_t real_tables, const ColumnOptions& options);
+
+/// Types the columns of real tables together, and describes them.
+Inspection inspect_columns(std::span<const Table* const> tables, const ColumnOptions& options);
 
 /// The feature that the user named in `option`, matched as headers are. Throws if there is none.
 std::size_t find_column(const Frame& frame, std::string_view name, std::string_view option);

@@ -35,11 +35,15 @@ std::vector<std::string> name_words(std::string_view name) {
   return words;
 }
 
+bool names_a_person(std::string_view word) {
+  return is_one_of(
+      word, {"patient", "pat", "pt", "subject", "subj", "usubj", "participant", "person", "customer", "cust",
+             "client", "user", "member", "employee", "emp", "student", "respondent", "passenger"});
+}
+
 bool names_a_record(std::string_view word) {
-  return is_one_of(word, {"patient", "pat",      "pt",         "subject",   "subj",   "usubj",  "participant",
-                          "person",  "customer", "cust",       "client",    "user",   "member", "employee",
-                          "emp",     "student",  "respondent", "passenger", "record", "rec",    "row",
-                          "case",    "sample",   "encounter",  "order"});
+  return names_a_person(word) ||
+         is_one_of(word, {"record", "rec", "row", "case", "sample", "encounter", "order"});
 }
 
 bool says_identifier(std::string_view word) {
@@ -124,6 +128,22 @@ std::string why_name_identifies(std::string_view name, const Variety& variety) {
 }
 
 }  // namespace
+
+KeyHint key_hint(std::string_view name) {
+  std::vector<std::string> words = name_words(name);
+  if (name == row_names || name_hint(name) == Hint::none) return KeyHint::none;
+  if (words.size() == 1 && is_one_of(words[0], {"id", "uid", "ident", "identifier", "idnum", "idno"}))
+    return KeyHint::bare;
+  const std::string_view first = words.front();
+  const bool is_personal =
+      names_a_person(first.ends_with("id") ? first.substr(0, first.size() - 2) : first) ||
+      has_name_word(name, {"pid", "pidnum", "ssn", "mrn", "seqn", "nhs"});
+  return is_personal ? KeyHint::person : KeyHint::none;
+}
+
+bool names_sex(std::string_view name) {
+  return has_name_word(name, {"sex", "gender"});
+}
 
 std::string why_numbers_identify(const MatchedColumn& column) {
   const std::span<const ColumnPart> parts = column.deciding();

@@ -68,14 +68,14 @@ Declaration sdv_declaration(const SchemaJson& entry) {
 
 /// A table that a schema of several leaves out is typed as usual.
 const SchemaJson& columns_of(const SchemaJson& document, std::string_view source, std::string_view table) {
-  if (!document.contains("tables")) return document.at("columns");
+  static const SchemaJson none = SchemaJson::object();
+  if (!document.contains("tables")) return document.contains("relationships") ? none : document.at("columns");
   const SchemaJson& tables = document["tables"];
   if (table.empty() && tables.size() != 1)
     fail("{} does not describe exactly one table; keep only the one that is audited", source);
   for (const auto& [name, entry] : tables.get_ref<const SchemaJson::object_t&>()) {
     if (table.empty() || header_key(name) == header_key(table)) return entry.at("columns");
   }
-  static const SchemaJson none = SchemaJson::object();
   return none;
 }
 
@@ -94,7 +94,7 @@ Schema read_entries(const SchemaJson& document, std::string_view source, std::st
   return schema;
 }
 
-Schema read_schema(const std::filesystem::path& path, std::string_view table) {
+std::string schema_text(const std::filesystem::path& path) {
   std::ifstream file(path, std::ios::binary);
   std::string text(limits::schema_bytes + 1, '\0');
   text.resize(file.read(text.data(), std::ssize(text)).gcount());
@@ -103,18 +103,18 @@ Schema read_schema(const std::filesystem::path& path, std::string_view table) {
          limits::schema_bytes >> 20, "schema"_option);
   }
   if (!file.eof()) fail("cannot read the schema {}; check {}", path.string(), "schema"_option);
-  return parse_schema(text, path.string(), table);
+  return text;
 }
 
-}  // namespace
-
-Schema parse_schema(std::string_view json, std::string_view source, std::string_view table) {
+/// What `read` makes of the document.
+template <class Reader>
+auto from_schema(std::string_view json, std::string_view source, const Reader& read) {
   if (std::ranges::count_if(json, [](char c) { return c == '{' || c == '['; }) >
       5 * std::ptrdiff_t{limits::columns}) {
     fail("{} has too many entries to be a schema; check {}", source, "schema"_option);
   }
   try {
-    return read_entries(SchemaJson::parse(json), source, table);
+    return read(SchemaJson::parse(json));
   } catch (const SchemaJson::parse_error& error) {
     fail("{} is not valid JSON near byte {}; correct it, or write a schema with `synthwatch inspect`", source,
          error.byte);
@@ -123,13 +123,42 @@ Schema parse_schema(std::string_view json, std::string_view source, std::string_
   }
 }
 
+}  // namespace
+
+Schema parse_schema(std::string_view json, std::string_view source, std::string_view table) {
+  return from_schema(json, source,
+                     [&](const SchemaJson& document) { return read_entries(document, source, table); });
+}
+
+SchemaLinks read_schema_links(const std::filesystem::path& path) {
+  return from_schema(schema_text(path), path.string(), [](const SchemaJson& document) {
+    SchemaLinks links;
+    for (const SchemaJson& table : document.value("tables", SchemaJson::array({document}))) {
+      if (table.contains("sequence_key") && !table["sequence_key"].is_null())
+        links.sequence_key = table["sequence_key"];
+    }
+    for (const SchemaJson& edge : document.value("relationships", SchemaJson::array())) {
+      links.relationships.push_back({edge.at("parent_table_name"), edge.at("parent_primary_key"),
+                                     edge.at("child_table_name"), edge.at("child_foreign_key")});
+    }
+    return links;
+  });
+}
+
 std::string schema_json(const Inspection& inspection) {
-  auto columns = nlohmann::ordered_json::object();
+  nlohmann::ordered_json document = {{"format", schema_format}};
   for (const InspectedColumn& column : inspection.columns) {
-    columns[column.record.name] = {{"type", column.record.type}, {"reason", column.record.reason}};
-    if (!column.date_order.empty()) columns[column.record.name]["date_order"] = column.date_order;
+    auto& entry =
+        (column.table.empty() ? document : document["tables"][column.table])["columns"][column.record.name];
+    entry = {{"type", column.record.type}, {"reason", column.record.reason}};
+    if (!column.date_order.empty()) entry["date_order"] = column.date_order;
   }
-  const nlohmann::ordered_json document = {{"format", schema_format}, {"columns", columns}};
+  for (const Relationship& edge : inspection.relationships) {
+    document["relationships"].push_back({{"parent_table_name", edge.parent_table},
+                                         {"parent_primary_key", edge.parent_key},
+                                         {"child_table_name", edge.child_table},
+                                         {"child_foreign_key", edge.child_key}});
+  }
   return document.dump(2, ' ', false, nlohmann::ordered_json::error_handler_t::replace) + "\n";
 }
 
@@ -145,7 +174,7 @@ std::vector<Declaration> declare_columns(std::span<const std::string> names, con
                                          std::vector<std::string>& notes) {
   std::vector<Declaration> declared(names.size());
   if (!options.schema.empty()) {
-    const Schema schema = read_schema(options.schema, options.table);
+    const Schema schema = parse_schema(schema_text(options.schema), options.schema.string(), options.table);
     const auto matches =
         match_names(names, tabulate(schema.size(), [&](std::size_t i) { return schema[i].first; }));
     for (std::size_t i = 0; i < schema.size(); ++i) {

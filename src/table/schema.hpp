@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "synthwatch/inspect.hpp"
 #include "synthwatch/table.hpp"
 #include "table/dates.hpp"
 
@@ -30,6 +31,14 @@ Schema parse_schema(std::string_view json, std::string_view source, std::string_
 /// One declaration for each of `names`, from the options and their schema file. Adds to `notes`.
 std::vector<Declaration> declare_columns(std::span<const std::string> names, const ColumnOptions& options,
                                          std::vector<std::string>& notes);
+
+/// What a schema says of persons, in SDV's words, which our own schemas share.
+struct SchemaLinks {
+  std::string sequence_key;
+  std::vector<Relationship> relationships;
+};
+
+SchemaLinks read_schema_links(const std::filesystem::path& path);
 
 /// Where the column that the user named in `option` is among `names`. Throws if it is not.
 std::size_t require_name(std::span<const std::string> names, std::string_view name, std::string_view option);

@@ -37,6 +37,13 @@ void restore_last_digits(MatchedColumn& column);
 /// Why whole numbers are an identifier, or "" if they are not.
 std::string why_numbers_identify(const MatchedColumn& column);
 
+/// How far a header says that its column is a person's key: "patient_id" does, and a bare "id" may.
+enum class KeyHint { none, bare, person };
+KeyHint key_hint(std::string_view name);
+
+/// Whether a header stands for a person's sex.
+bool names_sex(std::string_view name);
+
 /// Makes a column with levels an identifier or free text, if it is one.
 void recognise_unique_labels(MatchedColumn& column);
 

@@ -34,7 +34,8 @@ bool holdout_explains(const Case& audited, const Outcome& outcome,
                                      .train = members,
                                      .release = release,
                                      .holdout = audited.holdout,
-                                     .reference = audited.reference});
+                                     .reference = audited.reference,
+                                     .persons = {audited.persons.cohort, audited.persons.asked, 0}});
   const Outcome again{.values = compute(control), .cross_fitted = outcome.cross_fitted};
   if (again.values.empty()) return false;
   const double z = outcome_z(again, control.labels);

@@ -5,6 +5,7 @@
 
 #include "synthwatch/estimate.hpp"
 #include "synthwatch/knowledge.hpp"
+#include "synthwatch/unit.hpp"
 
 namespace synthwatch {
 
@@ -30,6 +31,8 @@ struct EpsilonFigures {
   std::size_t right_guesses = 0;
   /// The share that blind guesses get right.
   double chance = 0;
+  /// What the claim and the bounds protect.
+  Unit claimed_unit = Unit::person;
 };
 
 }  // namespace synthwatch

@@ -48,6 +48,14 @@ def kind_of(frame: Any, role: str) -> str:
     )
 
 
+def is_frame(value: Any) -> bool:
+    """Whether it is a whole table, and not a column."""
+    try:
+        return kind_of(value, "") != "matrix"
+    except TypeError:
+        return False
+
+
 def default_kind() -> str:
     """For a table that did not come as a frame."""
     return "pandas" if importlib.util.find_spec("pandas") else "mapping"

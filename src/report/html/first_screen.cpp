@@ -41,34 +41,33 @@ Html hundred_dots(double share) {
               filled_dots, dots);
 }
 
-std::string people_in(const Estimate& size, double rows) {
-  if (size.value == 1) return "All " + whole(rows);
-  return is_countable(size, rows)
-             ? fmt::format("About {} of {}", whole(size.value * rows), whole(rows))
-             : fmt::format("Up to {} of {}", whole(std::ceil(size.high * rows)), whole(rows));
+std::string people_in(const Estimate& size, double people) {
+  if (size.value == 1) return "All " + whole(people);
+  return is_countable(size, people)
+             ? fmt::format("About {} of {}", whole(size.value * people), whole(people))
+             : fmt::format("Up to {} of {}", whole(std::ceil(size.high * people)), whole(people));
 }
 
-Html exposed_fact(const Finding& leak, double rows) {
+Html exposed_fact(const Finding& leak, double people) {
   const std::string_view title = topic_of(leak.kind).title;
   if (!leak.size)
     return fact("People exposed", "Not counted", fmt::format("{}: this finding gives no number.", title));
   const Estimate& size = *leak.size;
-  if (!is_countable(size, rows)) {
-    return fact("People exposed", people_in(size, rows),
+  if (!is_countable(size, people)) {
+    return fact("People exposed", people_in(size, people),
                 fmt::format("{}: the leak shows, but how many it exposes is uncertain.", title));
   }
-  return fact(
-      "People exposed", people_in(size, rows),
-      fmt::format("{}, the largest finding: {} of the training rows, beyond chance.", title, percent(size)),
-      hundred_dots(size.value));
+  return fact("People exposed", people_in(size, people),
+              fmt::format("{}, the largest finding: {} of the members, beyond chance.", title, percent(size)),
+              hundred_dots(size.value));
 }
 
-Html attacker_fact(const AuditResult& result, const Finding& largest, double rows) {
+Html attacker_fact(const AuditResult& result, const Finding& largest, double people) {
   if (largest.attacker == Knowledge::none) return {};
   Html text = html("<p>An attacker who holds <b>{}</b>.</p>", describe(largest.attacker));
-  if (const std::optional<Finding> other = lesser_attacker(result, rows)) {
+  if (const std::optional<Finding> other = lesser_attacker(result, people)) {
     text += html("<p>One who holds <b>{}</b> exposes about&nbsp;{}.</p>", describe(other->attacker),
-                 whole(other->size.value().value * rows));
+                 whole(other->size.value().value * people));
   }
   return html("<div><dt>To whom</dt><dd>{}</dd></div>\n", text);
 }
@@ -84,15 +83,15 @@ Html decision_fact(const AuditResult& result) {
 }
 
 Html facts_of(const AuditResult& result) {
-  const auto rows = static_cast<double>(input_of(result.record, "train").rows);
+  const auto people = static_cast<double>(input_of(result.record, "train").people());
   Html facts = decision_fact(result);
   if (const std::vector<Finding> leaks = leaks_of(result); !leaks.empty())
-    return facts + exposed_fact(leaks[0], rows) + attacker_fact(result, leaks[0], rows);
+    return facts + exposed_fact(leaks[0], people) + attacker_fact(result, leaks[0], people);
   if (result.verdict != Verdict::no_leak_found)
     return facts + fact("People exposed", "Unknown", "That is not the same as none.");
   facts += fact("People exposed", "None found", "The attacks did no better than chance explains.");
   if (result.largest_missed_leak) {
-    facts += fact("Could have been missed", people_in({0, 0, *result.largest_missed_leak}, rows),
+    facts += fact("Could have been missed", people_in({0, 0, *result.largest_missed_leak}, people),
                   "A leak this small can escape these tests, and a new attack may find more.");
   }
   return facts;
@@ -102,13 +101,13 @@ Html status_tag(const char* tone, std::string_view text) {
   return html("<span class=\"tag {}\">{}</span>", tone, text);
 }
 
-Html finding_card(const Finding& finding, bool is_tolerated, double rows) {
+Html finding_card(const Finding& finding, bool is_tolerated, double people) {
   const bool is_leak = finding.kind != FindingKind::holdout;
   const char* tone = is_leak && !is_tolerated ? "leak_found" : "inconclusive";
   std::string status = !is_leak ? "unfit" : finding.severity.empty() ? "leak" : finding.severity + " leak";
   if (is_tolerated) status += ", tolerated";
   std::string detail;
-  if (finding.size) detail = people_in(*finding.size, rows) + " training rows, beyond chance. ";
+  if (finding.size) detail = people_in(*finding.size, people) + " members, beyond chance. ";
   if (finding.attacker != Knowledge::none)
     detail += fmt::format("The attacker holds {}.", describe(finding.attacker));
   return html("<div class=\"finding {}\"><h3>{} {}</h3>\n{}<p class=\"faint\">{}</p></div>\n", tone,
@@ -147,10 +146,10 @@ Html verdict_part(const AuditResult& result) {
 }
 
 Html findings_part(const AuditResult& result) {
-  const auto rows = static_cast<double>(input_of(result.record, "train").rows);
+  const auto people = static_cast<double>(input_of(result.record, "train").people());
   Html cards;
-  for (const Finding& finding : result.findings) cards += finding_card(finding, false, rows);
-  for (const Finding& finding : result.tolerated) cards += finding_card(finding, true, rows);
+  for (const Finding& finding : result.findings) cards += finding_card(finding, false, people);
+  for (const Finding& finding : result.tolerated) cards += finding_card(finding, true, people);
   return cards;
 }
 

@@ -6,6 +6,7 @@
 #include "report/html/parts.hpp"
 #include "report/html/plot.hpp"
 #include "report/html/templates.hpp"
+#include "report/terminal.hpp"
 #include "sections/all_section.hpp"
 #include "synthwatch/report.hpp"
 
@@ -30,8 +31,7 @@ Html take_long_grids(Passage& passage) {
 std::string subtitle_of(const AuditRecord& record) {
   const auto table = [&](const char* role) {
     const InputRecord input = input_of(record, role);
-    return fmt::format("{} ({})", std::filesystem::path(input.source).filename().string(),
-                       counted(input.rows, "row"));
+    return fmt::format("{} ({})", std::filesystem::path(input.source).filename().string(), extent_of(input));
   };
   return fmt::format("The release {}, tested against the real table {}", table("synthetic"), table("train"));
 }

@@ -3,6 +3,7 @@
 
 #include "base/wording.hpp"
 #include "report/html/parts.hpp"
+#include "report/terminal.hpp"
 #include "sections/all_section.hpp"
 
 namespace synthwatch {
@@ -34,11 +35,15 @@ Html run_definitions(const AuditRecord& record) {
                                                  {"synthetic", "Release"}};
   Html list;
   for (const InputRecord& input : record.inputs) {
-    const Html hash = input.sha256.empty()
-                          ? html("<span class=\"faint\">Not read from a file, so no hash.</span>")
-                          : html("<samp>SHA-256 {}</samp>", input.sha256);
-    list += definition(in_words(roles, input.role),
-                       html("{} ({})<br>{}", input.source, counted(input.rows, "row"), hash));
+    const auto hash_of = [](const std::string& sha256) {
+      return sha256.empty() ? html("<span class=\"faint\">Not read from a file, so no hash.</span>")
+                            : html("<samp>SHA-256 {}</samp>", sha256);
+    };
+    Html hash = input.tables.empty() ? hash_of(input.sha256) : Html();
+    for (const auto& [name, sha256] : input.tables)
+      hash += html("<bdi>{}</bdi>: {}<br>", name, hash_of(sha256));
+    list +=
+        definition(in_words(roles, input.role), html("{} ({})<br>{}", input.source, extent_of(input), hash));
   }
   list += definition("Generator", escaped(record.generator.empty() ? "Not declared" : record.generator));
   list += definition("Version", html("synthwatch {}", record.version));
@@ -128,10 +133,10 @@ InputRecord input_of(const AuditRecord& record, std::string_view role) {
 
 Html reach_part(const AuditResult& result) {
   std::vector<std::string> limits = result.limits;
-  const std::size_t rows = input_of(result.record, "train").rows;
-  if (const auto& figures = result.membership.figures; figures && figures->members < rows) {
+  const std::size_t people = input_of(result.record, "train").people();
+  if (const auto& figures = result.membership.figures; figures && figures->members < people) {
     limits.push_back(fmt::format("The attacks tried {} of the {}. Counts of people are scaled up from those.",
-                                 whole(figures->members), counted(rows, "training row")));
+                                 whole(figures->members), counted(people, "member")));
   }
   return html("<p class=\"summary\">{}</p>\n", missed_leak_sentences(result)) + bullets(limits) +
          skipped_tests(result);

@@ -13,6 +13,11 @@ namespace synthwatch {
 /// levels.
 inline constexpr double flagging_p_value = 0.001;
 
+/// All of them, on the rows of one table...
+Assessed<ChecksFigures> check_table(const Case& audited);
+/// ...or on persons.
+Assessed<ChecksFigures> check_persons(const Case& audited);
+
 Reappearance check_copies(const Case& audited, bool holdout_is_fit, Evidence& evidence);
 /// Needs a holdout.
 NearCopies check_near_copies(const Case& audited, Evidence& evidence);

@@ -55,7 +55,7 @@ std::size_t shared_persons(const TypedTable& train, const TypedTable& unseen) {
     const Series& theirs = unseen.excluded.columns[column];
     const Overlap overlap = find_overlap(cell_keys({.features = {train.features.rows}}, ours.values),
                                          cell_keys({.features = {unseen.features.rows}}, theirs.values));
-    const bool is_declared = std::ranges::equal(ours.values, train.persons, same_cell);
+    const bool is_declared = ours.field->name == train.person_column;
     if (overlap.shared == 0 || (!is_declared && overlap.p_value > overlap_p_value)) continue;
     if (is_counter(ours) || is_counter(theirs)) {
       const auto alike = compare_by_counter(train.features, ours, unseen.features, theirs);

@@ -19,9 +19,22 @@ Section<FitnessCheck> check_unseen(const Case& audited, const TypedTable* unseen
 }  // namespace
 
 Assessed<ChecksFigures> assess_checks(const Case& audited) {
+  return audited.persons.cohort != nullptr ? check_persons(audited) : check_table(audited);
+}
+
+Assessed<ChecksFigures> check_table(const Case& audited) {
   ChecksFigures figures{.near_copies = {.not_assessed = needs_holdout()}};
   Evidence evidence;
   figures.holdout = check_unseen(audited, audited.holdout, "holdout"_option, evidence);
+  if (audited.repeats && figures.holdout.figures) {
+    figures.holdout.figures->is_fit = false;
+    const std::string remedy = is_offered("holdout"_option)
+                                   ? " Give it to `synthwatch split` too, and generate again: a holdout that "
+                                     "was drawn row by row clears nothing."
+                                   : "";
+    evidence.holdout_faults = {
+        {.kind = FindingKind::holdout, .message = describe(*audited.repeats) + remedy}};
+  }
   const bool holdout_is_fit = audited.holdout != nullptr && evidence.holdout_faults.empty();
   figures.copies = check_copies(audited, holdout_is_fit, evidence);
   figures.identifiers = check_identifiers(audited, holdout_is_fit, evidence);

@@ -76,7 +76,7 @@ Passage describe_criterion(const CriterionFigures& figures, const AuditResult& r
         fmt::format("It was tried on {} and, as the control, on {} that the generator never saw. The risk is "
                     "(attack - control) / (1 - control). The interval of the worst allows for the search; "
                     "those in the table do not.",
-                    counted(figures.members, "training row"), counted(figures.non_members, "row")));
+                    counted(figures.members, "member"), counted(figures.non_members, "other")));
   }
   for (const auto& [name, risk] : figures.attacks) {
     grid.rows.push_back({name, percent(risk.attack)});

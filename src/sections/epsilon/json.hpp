@@ -6,6 +6,7 @@
 namespace synthwatch {
 
 SYNTHWATCH_JSON_FORM(EpsilonFigures, attacker, claimed_epsilon, claimed_delta, refuted, lower_bound,
-                     confidence, ceiling, attack, names_members, persons, guesses, right_guesses, chance)
+                     confidence, ceiling, attack, names_members, persons, guesses, right_guesses, chance,
+                     claimed_unit)
 
 }  // namespace synthwatch

@@ -8,6 +8,7 @@
 #include "base/wording.hpp"
 #include "model/finding_kinds.hpp"
 #include "sections/membership/scores.hpp"
+#include "sections/row_case.hpp"
 #include "stats/one_run.hpp"
 #include "stats/summaries.hpp"
 
@@ -20,24 +21,15 @@ constexpr double refutation_level = traits_of(FindingKind::epsilon).share.of_own
 /// Every third person helps to choose the attack and its threshold. The others measure it.
 constexpr std::size_t choosers_stride = 3;
 
-/// The mean score of each of some persons.
 struct ScoredPersons {
   std::vector<double> scores;
   std::vector<std::uint8_t> is_member;
 };
 
 ScoredPersons scored_persons(std::span<const double> scores, const Labels& labels, bool choosers) {
-  const std::size_t persons = labels.persons();
-  ScoredPersons all{std::vector<double>(persons), std::vector<std::uint8_t>(persons)};
-  std::vector<double> rows(persons);
-  for (const std::size_t person : labels.person) ++rows[person];
-  for (std::size_t i = 0; i < labels.size(); ++i) {
-    all.scores[labels.person[i]] += scores[i] / rows[labels.person[i]];
-    all.is_member[labels.person[i]] = labels.is_member[i];
-  }
-  const Indices part =
-      indices_where(persons, [&](std::size_t person) { return (person % choosers_stride == 0) == choosers; });
-  return {gather(all.scores, part), gather(all.is_member, part)};
+  const Indices part = indices_where(
+      labels.size(), [&](std::size_t person) { return (person % choosers_stride == 0) == choosers; });
+  return {gather(scores, part), gather(labels.is_member, part)};
 }
 
 /// Calls those from the threshold up members, or those from it down non-members.
@@ -91,13 +83,28 @@ std::vector<const ScoredAttack*> attacks_blind_to_labels(const Case& audited) {
   return blind;
 }
 
+double most_rows_of_a_target(const Case& audited) {
+  std::size_t most = 1;
+  for (std::size_t target = 0; audited.persons.cohort != nullptr && target < audited.labels.size();
+       ++target) {
+    const auto [role, person] = place_of_target(audited, target);
+    std::size_t rows = 0;
+    for (const auto* tables : {&audited.persons.cohort->tables, &audited.persons.cohort->withheld}) {
+      for (const PersonTable& table : *tables) rows += table.rows[role].of(person).size();
+    }
+    most = std::max(most, rows);
+  }
+  return static_cast<double>(most);
+}
+
 Finding refuted_claim(const EpsilonFigures& figures) {
   return {
       .kind = FindingKind::epsilon,
       .message = fmt::format(
-          "The claim of differential privacy with epsilon = {} is refuted: epsilon is at least {:.2f}. The "
+          "The claim of differential privacy with epsilon = {} for each {} is refuted: epsilon is at least "
+          "{:.2f}. The "
           "`{}` attack was right about {} of {}, more than any generator with that guarantee would allow.",
-          figures.claimed_epsilon, figures.lower_bound, figures.attack,
+          figures.claimed_epsilon, name_of(figures.claimed_unit), figures.lower_bound, figures.attack,
           whole(static_cast<double>(figures.right_guesses)), counted(figures.guesses, "person")),
       .attacker = figures.attacker};
 }
@@ -131,8 +138,14 @@ Assessed<EpsilonFigures> assess_epsilon(const Case& audited) {
   const auto rule = std::ranges::max_element(rules, {}, &GuessingRule::promise);
   const ScoredAttack& chosen = *usable[rule - rules.begin()];
   const Guesses guesses = guesses_of(*rule, scored_persons(chosen.scores, audited.labels, false));
+  // A guarantee of (e, d) for each row gives one of (m e, m d exp((m - 1) e)) to a person with m rows.
+  const double rows = options.claimed_unit == Unit::row ? most_rows_of_a_target(audited) : 1;
+  const double delta =
+      options.claimed_delta == 0
+          ? 0
+          : std::min(1.0, rows * options.claimed_delta * std::exp((rows - 1) * *options.claimed_epsilon));
   const auto bound = [&](const Guesses& made) {
-    return one_run_epsilon(made, options.claimed_delta, refutation_level);
+    return one_run_epsilon(made, delta, refutation_level) / rows;
   };
   const auto faultless = [&](double chance) {
     const auto side = static_cast<std::size_t>(std::llround(chance * static_cast<double>(guesses.persons)));
@@ -151,7 +164,8 @@ Assessed<EpsilonFigures> assess_epsilon(const Case& audited) {
                                .persons = guesses.persons,
                                .guesses = guesses.made,
                                .right_guesses = guesses.right,
-                               .chance = guesses.chance};
+                               .chance = guesses.chance,
+                               .claimed_unit = options.claimed_unit};
   Assessed<EpsilonFigures> assessed{{figures}};
   if (figures.refuted) assessed.evidence.direct_tests.push_back({refuted_claim(figures), true});
   return assessed;

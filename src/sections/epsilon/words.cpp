@@ -9,9 +9,10 @@ namespace synthwatch {
 
 Passage describe(const EpsilonFigures& figures, const AuditResult& result) {
   std::string summary = fmt::format(
-      "The claim of epsilon = {} and delta = {} is {}: at {:g}% confidence, epsilon is at least {:.2f}.",
-      figures.claimed_epsilon, figures.claimed_delta, figures.refuted ? "refuted" : "not refuted",
-      100 * figures.confidence, figures.lower_bound);
+      "The claim of epsilon = {} and delta = {} for each {} is {}: at {:g}% confidence, epsilon is at least "
+      "{:.2f}.",
+      figures.claimed_epsilon, figures.claimed_delta, name_of(figures.claimed_unit),
+      figures.refuted ? "refuted" : "not refuted", 100 * figures.confidence, figures.lower_bound);
   if (!figures.refuted) {
     summary +=
         fmt::format(" That does not confirm it. On these tables no attack could prove more than {:.2f}.",

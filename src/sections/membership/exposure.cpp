@@ -67,6 +67,8 @@ bool is_worth_searching(const Group& group, const Labels& labels) {
 /// Of too many groups, those with the highest scores are kept.
 std::vector<Group> subgroups(const Case& audited, const std::vector<double>& ranks) {
   std::vector<Group> groups;
+  // Forty rows may then be one person, whom a level would name.
+  if (audited.repeats) return groups;
   for (std::size_t column = 0; column < audited.targets.width(); ++column)
     add_groups(audited, column, groups);
   std::erase_if(groups, [&](const Group& group) { return !is_worth_searching(group, audited.labels); });

@@ -6,6 +6,7 @@
 
 #include "base/wording.hpp"
 #include "sections/membership/exposure.hpp"
+#include "sections/membership/findings.hpp"
 #include "stats/roc.hpp"
 #include "stats/summaries.hpp"
 
@@ -16,10 +17,6 @@ constexpr std::array reported_fprs{0.0, 0.001, headline_fpr, 0.1};
 constexpr std::array curve_fprs{0.001, 0.0015, 0.002, 0.003, 0.005, 0.007, 0.01, 0.015,
                                 0.02,  0.03,   0.05,  0.07,  0.1,   0.15,  0.2,  0.3,
                                 0.4,   0.5,    0.6,   0.7,   0.8,   0.9,   1.0};
-
-/// A leak may lift every member a little or a few members a lot, so each attack is tested on all its ranks,
-/// on its top tenth and on its top hundredth.
-constexpr std::array tested_tops{1.0, 0.1, 0.01};
 
 /// All the ranks as they are, or else how far up in the top share each lies.
 std::vector<double> heights_in_top(double top, std::vector<double> ranks) {
@@ -66,46 +63,13 @@ std::string strongest_without_labels(const MembershipFigures& figures) {
   return strongest;
 }
 
-/// The size is the headline attack's, unless the accusing attack is surely the stronger.
-Finding membership_finding(const MembershipFigures& figures, const std::string& accuser,
-                           const GroupRisk* group) {
-  const auto sure_share = [&](const std::string& name) {
-    return tpr_at_one_percent(*find_attack(figures, name)).low;
-  };
-  const std::string& name =
-      sure_share(accuser) > tpr_at_one_percent(*find_attack(figures, figures.headline)).value
-          ? accuser
-          : figures.headline;
-  const AttackFigures& attack = *find_attack(figures, name);
-  const Estimate picked = tpr_at_one_percent(attack);
-  std::string message = fmt::format(
-      "An attacker can tell who was in the training table. The `{}` attack picks out {} of the members while "
-      "wrongly naming 1% of non-members; its AUC is {}, where guessing gives 0.5.",
-      name, percent(picked), decimal(attack.auc));
-  if (group != nullptr) {
-    message += fmt::format(" The leak is clearest among those with {}, where the AUC is {}.", group->group,
-                           decimal(group->auc));
-  } else if (sure_share(name) <= headline_fpr &&
-             std::max(attack.auc.low, find_attack(figures, accuser)->auc.low) <= 0.5) {
-    message += fmt::format(
-        " The evidence lies in the highest scores of `{}`, which are members' too often for chance.",
-        accuser);
-  } else if (name != accuser && sure_share(name) <= headline_fpr) {
-    message += fmt::format(" The clearest evidence comes from `{}`, with an AUC of {}.", accuser,
-                           decimal(find_attack(figures, accuser)->auc));
-  }
-  return {.kind = FindingKind::membership,
-          .message = message,
-          .attacker = attack.attacker,
-          .size = beyond_chance(picked)};
-}
-
 }  // namespace
 
 Assessed<MembershipFigures> assess_membership(const Case& audited) {
   if (audited.holdout == nullptr) return not_assessed<MembershipFigures>(needs_holdout());
   const Labels& labels = audited.labels;
   const std::vector<ScoredAttack>& attacks = scores_of(audited);
+  if (attacks.empty()) return not_assessed<MembershipFigures>("No attack could run on these tables.");
   if (attacks.front().scores.empty()) return not_assessed<MembershipFigures>(attacks.front().not_assessed);
 
   MembershipFigures figures{
@@ -115,12 +79,19 @@ Assessed<MembershipFigures> assess_membership(const Case& audited) {
       .roc_fpr = {curve_fprs.begin(), curve_fprs.end()}};
   figures.attacks.resize(attacks.size());
   std::vector<std::vector<double>> ranks(attacks.size());
+  Named<PickedOut> picked_out(attacks.size());
+  const auto variance_of = [](const ScoredAttack& attack) {
+    return attack.cross_fitted ? cross_fitting_variance : 1;
+  };
   parallel_for(attacks.size(), [&](std::size_t i) {
     figures.attacks[i] = {attacks[i].name, {.not_assessed = attacks[i].not_assessed}};
     if (attacks[i].scores.empty()) return;
-    const Roc roc(attacks[i].scores, labels, attacks[i].cross_fitted ? cross_fitting_variance : 1);
+    const Roc roc(attacks[i].scores, labels, variance_of(attacks[i]));
     figures.attacks[i].second.figures = attack_figures(attacks[i], roc, labels);
     ranks[i] = roc.ranks();
+    picked_out[i].first = attacks[i].name;
+    std::ranges::transform(reaches, picked_out[i].second.begin(),
+                           [&](const Reach& reach) { return roc.tpr_at(reach.fpr); });
   });
   figures.best_without_labels = strongest_without_labels(figures);
   const bool has_combined = find_attack(figures, combined_attack) != nullptr;
@@ -132,26 +103,28 @@ Assessed<MembershipFigures> assess_membership(const Case& audited) {
   figures.exposure.not_assessed = has_combined ? "" : "It needs the `combined` attack.";
   if (has_combined) figures.exposure.figures = exposure.figures;
 
-  const auto shared = std::make_shared<const MembershipFigures>(figures);
+  const auto shared =
+      std::make_shared<const MeasuredAttacks>(MeasuredAttacks{figures, std::move(picked_out)});
   Family family;
   for (std::size_t i = 0; i < attacks.size() && !ranks[i].empty(); ++i) {
     const std::string& name = attacks[i].name;
-    for (const double top : tested_tops) {
+    for (std::size_t reach = 0; reach < reaches.size(); ++reach) {
+      const double top = reaches.at(reach).top;
       family.push_back({{.values = heights_in_top(top, ranks[i]), .cross_fitted = attacks[i].cross_fitted},
                         [name, top](const Case& other) {
                           return heights_in_top(top, mid_ranks(score_alone(other, name).scores));
                         },
-                        [shared, name] { return membership_finding(*shared, name, nullptr); }});
+                        [shared, name, reach] { return membership_finding(*shared, name, reach); }});
     }
   }
   for (std::size_t i = 0; i < exposure.groups.size(); ++i) {
     family.push_back(std::move(exposure.comparisons[i]));
     family.back().finding = [shared, group = exposure.groups[i]] {
-      return membership_finding(*shared, shared->headline, &group);
+      return membership_finding(*shared, shared->figures.headline, 0, &group);
     };
   }
-  Evidence evidence{.missed_leak =
-                        beyond_chance(tpr_at_one_percent(*find_attack(figures, figures.headline))).high};
+  Evidence evidence{.missed_leak = largest_missed_leak(*find_attack(figures, figures.headline), labels,
+                                                       variance_of(attacks[headline]))};
   evidence.families.push_back(std::move(family));
   return {{std::move(figures)}, std::move(evidence)};
 }

@@ -9,7 +9,7 @@ Passage describe(const ReconstructionFigures& figures, const AuditResult& result
 
 inline SectionDefinition<ReconstructionFigures> definition_of(
     const Section<ReconstructionFigures>& /*section*/) {
-  return {.title = "Reconstruction", .assess = assess_reconstruction};
+  return {.title = "Reconstruction", .assess = assess_reconstruction, .takes_rows = true};
 }
 
 }  // namespace synthwatch

@@ -1,0 +1,103 @@
+// The direct checks of an audit of persons: on their profiles, on each table's rows, and across the tables'
+// text.
+#include "model/named.hpp"
+#include "sections/checks/direct_checks.hpp"
+#include "sections/checks/text_checks.hpp"
+#include "sections/row_case.hpp"
+
+namespace synthwatch {
+namespace {
+
+std::vector<SearchedTable> searched_tables(const Cohort& cohort, bool holdout_is_fit) {
+  std::vector<SearchedTable> searched;
+  for (const std::vector<PersonTable>* tables : {&cohort.tables, &cohort.withheld}) {
+    for (const PersonTable& table : *tables) {
+      searched.push_back({.prefix = table.link.prefix(),
+                          .train = {&table.raw.train, cohort.owners[0].of_rows[table.place]},
+                          .release = tables == &cohort.tables ? &table.raw.synthetic : nullptr,
+                          .columns = table.data.columns});
+      if (holdout_is_fit)
+        searched.back().holdout = {&table.raw.holdout.value(), cohort.owners[1].of_rows[table.place]};
+    }
+  }
+  for (const Table& table : cohort.unattacked)
+    searched.push_back({.prefix = table.name + ".", .release = &table});
+  return searched;
+}
+
+template <class Figures, class Gravity>
+void keep_graver(Section<Figures>& kept, const Section<Figures>& other, const Gravity& gravity) {
+  if (other.figures && (!kept.figures || gravity(*other.figures) > gravity(*kept.figures))) kept = other;
+}
+
+/// Of each check, the report shows the table that fares worst.
+void keep_graver(ChecksFigures& kept, const ChecksFigures& other) {
+  const auto excess = [](const Reappearance& copies) {
+    return copies.train_share.value -
+           (copies.holdout_share ? copies.holdout_share->value : copies.twin_share);
+  };
+  if (excess(other.copies) > excess(kept.copies)) kept.copies = other.copies;
+  keep_graver(kept.near_copies, other.near_copies,
+              [](const NearCopies& near) { return near.members.value - near.non_members.value; });
+  keep_graver(kept.row_order, other.row_order,
+              [](const RowOrderCheck& order) { return order.follows_training_table; });
+  for (const auto unseen : {&ChecksFigures::holdout, &ChecksFigures::reference})
+    keep_graver(kept.*unseen, other.*unseen, [](const FitnessCheck& check) { return !check.is_fit; });
+}
+
+}  // namespace
+
+Assessed<ChecksFigures> check_persons(const Case& audited) {
+  const Cohort& cohort = *audited.persons.cohort;
+  Evidence evidence{.limits = cohort.limits};
+  // Where no table has histories, one table's rows are the profiles.
+  const bool has_profiles = cohort.tables.size() > 1 || cohort.tables.front().has_histories;
+  ChecksFigures figures;
+  if (has_profiles) {
+    Assessed<ChecksFigures> whole = check_table(audited);
+    figures = whole.section.figures.value();
+    const auto open = [](std::string& message) {
+      message.insert(0, "With each person summed up in one row: ");
+    };
+    for (DirectTest& test : whole.evidence.direct_tests) open(test.finding.message);
+    std::ranges::for_each(whole.evidence.limits, open);
+    evidence.add(std::move(whole.evidence));
+  }
+  Named<IdentifierCheck> counters;
+  for (const PersonTable& table : cohort.tables) {
+    const RowCase rows(audited, table);
+    Assessed<ChecksFigures> own = check_table(rows.rows());
+    // The membership attacks compare the rows of histories, and size what they find in persons.
+    if (table.has_histories) own.evidence.families.clear();
+    evidence.add(rows.lifted(std::move(own.evidence)));
+    if (!has_profiles) figures = own.section.figures.value();
+    keep_graver(figures, own.section.figures.value());
+    for (const auto& [name, check] : own.section.figures.value().identifiers)
+      counters.emplace_back(table.link.prefix() + name, check);
+  }
+
+  Evidence text;
+  figures.identifiers = check_text(
+      searched_tables(cohort, audited.holdout != nullptr && evidence.holdout_faults.empty()), text);
+  for (RowFlag& flag : text.flags)
+    flag.rows = gather(cohort.owners.front().of_rows[cohort.tables.front().place], flag.rows);
+  evidence.add(std::move(text));
+  for (const auto& counter : counters) {
+    std::erase_if(figures.identifiers,
+                  [&](const auto& known) { return known.first == counter.first && !known.second.leaks; });
+    if (find_named(figures.identifiers, counter.first) == nullptr) figures.identifiers.push_back(counter);
+  }
+
+  // The tables together weigh as much in the permutation test as one would, and the widest leak of a kind
+  // speaks.
+  Family all;
+  for (Family& family : std::exchange(evidence.families, {}))
+    std::ranges::move(family, std::back_inserter(all));
+  evidence.families.push_back(std::move(all));
+  std::ranges::stable_sort(evidence.direct_tests, std::greater(),
+                           [](const DirectTest& test) { return test.finding.size.value_or(Estimate()).low; });
+  if (!evidence.holdout_faults.empty()) evidence.holdout_faults.resize(1);
+  return {{figures}, std::move(evidence)};
+}
+
+}  // namespace synthwatch
