@@ -25,11 +25,11 @@ class Run:
 
     def __init__(self, options: Mapping[str, Any]) -> None:
         threads = options.get("threads")
-        if threads is not None and not (isinstance(threads, numbers.Integral) and threads >= 1):
+        if threads is not None and not (isinstance(threads, numbers.Integral) and int(threads) >= 1):
             raise _engine.Error("threads must be a whole number of at least 1")
-        self.threads = threads
+        self.threads = None if threads is None else int(threads)
         self.encoding = options.get("encoding") or "UTF-8"
-        self._monitor = _engine.Monitor(threads or 0)
+        self._monitor = _engine.Monitor(self.threads or 0)
         self._bar = ProgressBar()
         self._show = options.get("progress") or (None if options.get("quiet") else self._bar.show)
         self._requests: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()

@@ -82,7 +82,8 @@ TEST_F(Files, WhatIsNotATableIsRefusedWithTheRemedy) {
   EXPECT_THAT(read_refusal("[{\"a\": 1}]"), HasSubstr("save it as CSV"));
   EXPECT_THAT(read_refusal("a,b\n"), HasSubstr("no rows"));
   EXPECT_THAT(read_refusal("$FL2" + std::string(100, ' ')), HasSubstr("cannot be read"));
-  EXPECT_THAT(refusal([&] { read_table(folder); }), HasSubstr("Is a directory"));
+  fs::create_directory(folder / "empty");
+  EXPECT_THAT(refusal([&] { read_table(folder / "empty"); }), HasSubstr("holds no table"));
   EXPECT_THAT(refusal([&] { read_table(folder / "none"); }), HasSubstr("No such file"));
   fs::resize_file(save("huge", ""), std::size_t{5} << 30);
   EXPECT_THAT(refusal([&] { read_table(folder / "huge"); }), HasSubstr("4 GiB"));

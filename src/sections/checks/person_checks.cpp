@@ -68,7 +68,15 @@ Assessed<ChecksFigures> check_persons(const Case& audited) {
     const RowCase rows(audited, table);
     Assessed<ChecksFigures> own = check_table(rows.rows());
     // The membership attacks compare the rows of histories, and size what they find in persons.
-    if (table.has_histories) own.evidence.families.clear();
+    if (table.has_histories) {
+      own.evidence.families.clear();
+      // Histories have a rhythm, by which any two tables line up. The profiles show the order of the persons.
+      std::erase_if(own.evidence.direct_tests,
+                    [](const DirectTest& test) { return test.finding.kind == FindingKind::row_order; });
+      std::erase_if(own.evidence.flags,
+                    [](const RowFlag& flag) { return flag.name == name_of(FindingKind::row_order); });
+      own.section.figures.value().row_order = {};
+    }
     evidence.add(rows.lifted(std::move(own.evidence)));
     if (!has_profiles) figures = own.section.figures.value();
     keep_graver(figures, own.section.figures.value());
