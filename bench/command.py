@@ -59,7 +59,9 @@ def audit(options: Sequence[object] = (), **tables: pd.DataFrame | Path) -> dict
 
 
 def audit_folder(folder: Path, options: Sequence[object] = ()) -> dict[str, Any]:
-    return audit(options, **{role: folder / f"{role}.csv" for role in ("train", "holdout", "synthetic")})
+    """The folder's tables may be gzipped."""
+    roles = ("train", "holdout", "synthetic")
+    return audit(options, **{role: min(folder.glob(f"{role}.csv*")) for role in roles})
 
 
 def read_as_text(path: Path) -> pd.DataFrame:

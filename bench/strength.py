@@ -1,7 +1,9 @@
-"""Prints AUC / TPR at FPR 0.1 / TPR at FPR 0.01 on the public releases, as means over splits."""
+"""Prints AUC / TPR at FPR 0.1 / TPR at FPR 0.01 on releases of public tables, as means over splits."""
 
+import argparse
 import re
 from collections import defaultdict
+from pathlib import Path
 
 import numpy as np
 from command import DATA, audit_folder
@@ -17,30 +19,55 @@ PUBLISHED = [
     "local_neighborhood",
     "classifier",
 ]
+COPIED_COLUMNS = ["few_columns_jittered", "geomasked_latlong", "wide_5_numeric", "wide_5_categorical"]
+
+
+def release_sets() -> dict[str, dict[str, list[Path]]]:
+    """For each set of releases, the folders that each line of its table averages."""
+    splits = defaultdict(list)
+    for folder in sorted((DATA / "releases").iterdir()):
+        splits[re.sub(r"_\d+$", "", folder.name)].append(folder)
+    return {
+        "public": splits,
+        "models": {folder.name: [folder] for folder in sorted((DATA / "model_releases").iterdir())},
+        "columns": {name: [DATA / "wrong_verdicts" / name] for name in COPIED_COLUMNS},
+    }
+
+
+def table_line(name: str, folders: list[Path]) -> str:
+    reports = [audit_folder(folder) for folder in folders]
+    figures = defaultdict(list)
+    for report in reports:
+        for attack, result in report["membership"]["attacks"].items():
+            if "auc" in result:
+                rates = result["tpr_at_fpr"]
+                figures[attack].append(
+                    [result["auc"]["value"], rates["0.1"]["value"], rates["0.01"]["value"]]
+                )
+    means = {attack: np.mean(values, axis=0) for attack, values in figures.items()}
+    without_labels = [attack for attack in means if attack != "combined"]
+    cells = [
+        "{:.2f} / {:.2f} / {:.3f}".format(*np.max([means[attack] for attack in group], axis=0))
+        for group in (PUBLISHED, without_labels, ["combined"])
+    ]
+    verdicts = ", ".join(sorted({report["verdict"].replace("_", " ") for report in reports}))
+    is_accused = all(report["verdict"] == "leak_found" for report in reports)
+    best = f"`{max(without_labels, key=lambda attack: means[attack][0])}`" if is_accused else ""
+    return f"| {name} | {verdicts} | {' | '.join(cells)} | {best} |"
 
 
 def main() -> None:
-    families = defaultdict(list)
-    for folder in sorted((DATA / "releases").iterdir()):
-        families[re.sub(r"_\d+$", "", folder.name)].append(audit_folder(folder))
-    print("| Release | Verdict | Best published | Best without labels | `combined` |\n|---|---|---|---|---|")
-    for family, reports in families.items():
-        figures = defaultdict(list)
-        for report in reports:
-            for name, attack in report["membership"]["attacks"].items():
-                if "auc" in attack:
-                    rates = attack["tpr_at_fpr"]
-                    figures[name].append(
-                        [attack["auc"]["value"], rates["0.1"]["value"], rates["0.01"]["value"]]
-                    )
-        means = {name: np.mean(values, axis=0) for name, values in figures.items()}
-        groups = [PUBLISHED, [name for name in means if name != "combined"], ["combined"]]
-        cells = [
-            "{:.2f} / {:.2f} / {:.3f}".format(*np.max([means[name] for name in group], axis=0))
-            for group in groups
-        ]
-        verdicts = ", ".join(sorted({report["verdict"].replace("_", " ") for report in reports}))
-        print(f"| {family} | {verdicts} | {' | '.join(cells)} |")
+    sets = release_sets()
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--sets", nargs="+", choices=sets, default=sets)
+    for chosen in parser.parse_args().sets:
+        print(
+            "| Release | Verdict | Best published | Best without labels | `combined` | Highest AUC without labels |"
+        )
+        print("|---|---|---|---|---|---|")
+        for name, folders in sets[chosen].items():
+            print(table_line(name, folders), flush=True)
+        print()
 
 
 if __name__ == "__main__":

@@ -17,20 +17,17 @@ constexpr std::size_t combining_folds = 5;
 /// The trees see so many of a target's own cells. More would slow them, and they could not learn from them
 /// all.
 constexpr std::size_t most_own_columns = 40;
-/// Trees need many rows of the rarer side before they beat the linear model. With so many, both count
-/// alike...
+/// Trees need many rows of the rarer side before they beat the linear model. With so many, both count alike.
 constexpr double rows_for_equal_trust = 2000;
-/// ...and with so many, the trees are boosted for half of the further rounds.
-constexpr double rows_for_half_the_rounds = 600;
+/// The trees are boosted for longer as they count for more.
 constexpr double fewest_rounds = 20;
-constexpr double further_rounds = 50;
+constexpr double most_rounds = 75;
 
 /// Small steps on half of the columns, and leaves of 20 rows or more, since most clues are weak and alike.
 /// Only a large table can fill deep trees and fine bins.
-TreeOptions stacking_trees(double rarer_rows, std::uint64_t seed) {
-  const bool is_large = rarer_rows >= rows_for_equal_trust;
-  return {.rounds = static_cast<int>(fewest_rounds +
-                                     further_rounds * rarer_rows / (rarer_rows + rows_for_half_the_rounds)),
+TreeOptions stacking_trees(double trust, std::uint64_t seed) {
+  const bool is_large = trust >= 0.5;
+  return {.rounds = static_cast<int>(std::lerp(fewest_rounds, most_rounds, trust)),
           .depth = is_large ? 5 : 3,
           .learning_rate = 0.12,
           .column_share = 0.5,
@@ -84,7 +81,7 @@ class Stack {
     const double members = std::reduce(is_member.begin(), is_member.end(), 0.0);
     const double rarer = std::min(members, static_cast<double>(is_member.size()) - members);
     const double trust = rarer / (rarer + rows_for_equal_trust);
-    std::vector<double> scores = Trees(known, is_member, stacking_trees(rarer, seed_)).predict(judged);
+    std::vector<double> scores = Trees(known, is_member, stacking_trees(trust, seed_)).predict(judged);
 
     // Neither model can learn from one copy, so a gap beyond every known non-member's counts by itself.
     const std::size_t raw_gap = known.columns() - 2;

@@ -18,20 +18,32 @@ constexpr std::size_t most_consecutive_bins = 32;
 constexpr std::array<std::size_t, 6> round_bins{35, 40, 50, 60, 64, 100};
 /// The bins in which links between columns are first sought.
 constexpr std::size_t first_bins = 8;
-/// So many columns settle the grid beyond doubt.
-constexpr std::size_t most_voters = 16;
+/// So many columns are tried on every grid. The others get the grid that suits those best.
+constexpr std::size_t most_voters = 32;
+/// If this share of them prefer that grid to those beside it, all columns get it. Chance gives a third.
+constexpr double unanimous_share = 0.7;
+/// Otherwise a column gets a grid of its own if that is likelier by more than the choice among all grids
+/// explains.
+constexpr double dissent_margin = 8;
+constexpr std::size_t binning_rounds = 2;
+/// A release with under this share of the new values that real rows would have reuses real ones.
+constexpr double most_new_values = 0.25;
 /// A column is judged by its strongest links.
 constexpr std::size_t most_links = 3;
 /// The rarest levels beyond this many share a code.
 constexpr std::size_t most_levels = 128;
 
-std::vector<Grid> possible_grids() {
-  std::vector<Grid> grids;
-  for (const Grid::Spacing spacing : {Grid::Spacing::equal_widths, Grid::Spacing::equal_counts}) {
-    for (std::size_t bins = fewest_bins; bins <= most_consecutive_bins; ++bins)
-      grids.push_back({spacing, bins});
-    for (const std::size_t bins : round_bins) grids.push_back({spacing, bins});
-  }
+const std::vector<Grid>& possible_grids() {
+  static const std::vector<Grid> grids = [] {
+    std::vector<Grid> all;
+    for (const Grid::Spacing spacing : {Grid::Spacing::equal_widths, Grid::Spacing::equal_counts}) {
+      for (std::size_t bins = fewest_bins; bins <= most_consecutive_bins; ++bins)
+        all.push_back({spacing, bins});
+      for (const std::size_t bins : round_bins) all.push_back({spacing, bins});
+    }
+    all.push_back({Grid::Spacing::free, 0});
+    return all;
+  }();
   return grids;
 }
 
@@ -78,8 +90,21 @@ class ColumnToBin {
     return codes(needs_grid() ? quantile_edges(candidates_, release_, first_bins) : own_bins_);
   }
 
-  [[nodiscard]] BinJudge judge(const CodedRows& rows, const Indices& linked) const {
-    return {candidates_, release_, is_whole_,
+  /// Of the release's values, those that no candidate has, and as many as real rows would have.
+  [[nodiscard]] std::pair<double, double> new_values() const {
+    const std::vector<double>& real = candidates_.values;
+    const auto seen = std::ranges::count_if(
+        release_.values, [&](double value) { return !std::ranges::binary_search(real, value); });
+    const Indices alone = indices_where(real.size(), [&](std::size_t i) {
+      return (i == 0 || real[i - 1] != real[i]) && (i + 1 == real.size() || real[i + 1] != real[i]);
+    });
+    return {seen,
+            static_cast<double>(alone.size() * release_.values.size()) / static_cast<double>(real.size())};
+  }
+
+  [[nodiscard]] BinJudge judge(const CodedRows& rows, const Indices& linked, bool reuses_values) const {
+    const Filling fresh = is_whole_ ? Filling::whole_numbers : Filling::evenly;
+    return {candidates_, release_, reuses_values ? Filling::real_values : fresh,
             tabulate(std::min(linked.size(), most_links),
                      [&](std::size_t i) { return &rows.columns[linked[i]]; })};
   }
@@ -88,7 +113,7 @@ class ColumnToBin {
     // Generators leave a column alone if it has no more values than bins.
     if (distinct_ <= grid.bins) return codes(edges_between(distinct(candidates_.values)));
     Edges edges = judge.best(grid).edges;
-    return codes(grid.spacing == Grid::Spacing::equal_counts ? judge.adjusted(std::move(edges)) : edges);
+    return codes(grid.spacing == Grid::Spacing::equal_widths ? edges : judge.adjusted(std::move(edges)));
   }
 
  private:
@@ -161,19 +186,55 @@ std::vector<Indices> links_between(const CodedRows& rows) {
   return spanning_forest(std::move(pairs), rows.columns.size());
 }
 
-Grid likeliest_grid(const std::vector<ColumnToBin>& columns, const Indices& voters, const CodedRows& rows,
-                    const std::vector<Indices>& links) {
-  const std::vector<Grid> grids = possible_grids();
-  Matrix<double> votes(voters.size(), grids.size());
-  parallel_for(voters.size(), [&](std::size_t i) {
-    const BinJudge judge = columns[voters[i]].judge(rows, links[voters[i]]);
-    for (std::size_t grid = 0; grid < grids.size(); ++grid)
-      votes(i, grid) = judge.best(grids[grid]).log_likelihood;
+/// Whether the generator fills its bins with real values.
+bool reuses_values(const std::vector<ColumnToBin>& columns, const Indices& voters) {
+  double seen = 0;
+  double expected = 0;
+  for (const std::size_t voter : voters) {
+    const std::pair<double, double> counts = columns[voter].new_values();
+    seen += counts.first;
+    expected += counts.second;
+  }
+  return seen < most_new_values * expected;
+}
+
+/// The log likelihood of each possible grid.
+std::vector<double> votes_of(const BinJudge& judge) {
+  return tabulate(possible_grids().size(),
+                  [&](std::size_t i) { return judge.best(possible_grids()[i]).log_likelihood; });
+}
+
+std::size_t place_of_best(std::span<const double> votes) {
+  return std::ranges::max_element(votes) - votes.begin();
+}
+
+/// Each column's place in `possible_grids`.
+struct GridChoice {
+  Indices grids;
+  /// Whether the generator clearly cuts all columns alike.
+  bool is_unanimous = false;
+};
+
+/// Only the voters have votes.
+GridChoice choose_grids(const std::vector<std::vector<double>>& votes, const Indices& voters) {
+  std::vector<double> totals(possible_grids().size() - 1);  // Free edges are never common.
+  for (const std::size_t voter : voters)
+    std::transform(totals.begin(), totals.end(), votes[voter].begin(), totals.begin(), std::plus());
+  const std::size_t common = place_of_best(totals);
+  // Noise can make a quite different grid likelier than the true one, but seldom one with a bin more or less.
+  const auto agreeing = std::ranges::count_if(voters, [&](std::size_t voter) {
+    const std::vector<double>& own = votes[voter];
+    return (common == 0 || own[common] >= own[common - 1]) &&
+           (common + 1 == totals.size() || own[common] >= own[common + 1]);
   });
-  std::vector<double> totals(grids.size());
-  for (std::size_t i = 0; i < voters.size(); ++i)
-    std::ranges::transform(totals, votes.row(i), totals.begin(), std::plus());
-  return grids[std::ranges::max_element(totals) - totals.begin()];
+  GridChoice choice{Indices(votes.size(), common),
+                    static_cast<double>(agreeing) >= unanimous_share * static_cast<double>(voters.size())};
+  for (const std::size_t voter : voters) {
+    const std::size_t own = place_of_best(votes[voter]);
+    if (!choice.is_unanimous && votes[voter][own] > votes[voter][common] + dissent_margin)
+      choice.grids[voter] = own;
+  }
+  return choice;
 }
 
 }  // namespace
@@ -188,21 +249,27 @@ CodedRows recover_bins(const Frame& candidates, const Frame& release) {
   const Indices numbers =
       indices_where(columns.size(), [&](std::size_t i) { return columns[i].needs_grid(); });
   if (numbers.empty()) return rows;
+  const Indices voters = gather(numbers, evenly_spaced(0, numbers.size(), most_voters));
+  const bool reuses = reuses_values(columns, voters);
 
-  std::vector<Indices> links = links_between(rows);
-  const Grid grid =
-      likeliest_grid(columns, gather(numbers, evenly_spaced(0, numbers.size(), most_voters)), rows, links);
-  const auto cut_on_grid = [&] {
+  GridChoice choice;
+  // Better bins show the links more clearly, and those the edges.
+  for (std::size_t round = 0; round < binning_rounds; ++round) {
     const CodedRows before = rows;
+    const std::vector<Indices> links = links_between(before);
+    const auto judge = [&](std::size_t column) {
+      return columns[column].judge(before, links[column], reuses);
+    };
+    if (!choice.is_unanimous) {
+      std::vector<std::vector<double>> votes(columns.size());
+      parallel_for(voters.size(), [&](std::size_t i) { votes[voters[i]] = votes_of(judge(voters[i])); });
+      choice = choose_grids(votes, voters);
+    }
     parallel_for(numbers.size(), [&](std::size_t i) {
-      const ColumnToBin& column = columns[numbers[i]];
-      rows.columns[numbers[i]] = column.codes_on(grid, column.judge(before, links[numbers[i]]));
+      const std::size_t column = numbers[i];
+      rows.columns[column] = columns[column].codes_on(possible_grids()[choice.grids[column]], judge(column));
     });
-  };
-  cut_on_grid();
-  // The better bins show the links more clearly, and those the edges.
-  links = links_between(rows);
-  cut_on_grid();
+  }
   return rows;
 }
 

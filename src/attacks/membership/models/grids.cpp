@@ -21,6 +21,12 @@ constexpr double edge_error = 0.6;
 /// The places tried on each side of an edge, over three such errors.
 constexpr std::size_t edge_trials = 24;
 
+/// Free edges are chosen among so many quantiles and equal steps...
+constexpr std::size_t free_quantiles = 80;
+constexpr std::size_t free_steps = 40;
+/// ...and each must gain this much log likelihood, which is about what choosing one place in twenty gains.
+constexpr double free_edge_cost = 3;
+
 /// Entry k is ln(prior (prior + 1) ... (prior + k - 1)).
 std::vector<double> log_rising_factorials(double prior, std::size_t most) {
   std::vector<double> logs(most + 1);
@@ -85,12 +91,14 @@ Edges quantile_edges(const SortedValues& candidates, const SortedValues& release
   return edges;
 }
 
-BinJudge::BinJudge(const SortedValues& candidates, const SortedValues& release, bool is_whole,
+BinJudge::BinJudge(const SortedValues& candidates, const SortedValues& release, Filling filling,
                    std::span<const CodedColumn* const> linked_columns)
     : candidates_(candidates),
       release_(release),
-      is_whole_(is_whole),
-      step_(is_whole ? 1 : narrowest_bin * release.values.back() - narrowest_bin * release.values.front()) {
+      filling_(filling),
+      step_(filling == Filling::whole_numbers
+                ? 1
+                : narrowest_bin * release.values.back() - narrowest_bin * release.values.front()) {
   for (const CodedColumn* linked : linked_columns) {
     Link link{running_counts(candidates, *linked), running_counts(release, *linked)};
     link.log_rising = log_rising_factorials(link_prior * static_cast<double>(link.release.columns()),
@@ -103,7 +111,15 @@ BinJudge::Cut BinJudge::cut(double at) const {
   const auto below = [&](const std::vector<double>& values) {
     return static_cast<std::size_t>(std::ranges::lower_bound(values, at) - values.begin());
   };
-  return {is_whole_ ? std::ceil(at) : at, below(candidates_.values), below(release_.values)};
+  return {filling_ == Filling::whole_numbers ? std::ceil(at) : at, below(candidates_.values),
+          below(release_.values)};
+}
+
+std::vector<BinJudge::Cut> BinJudge::cuts(const Edges& edges) const {
+  std::vector<Cut> all = tabulate(edges.size(), [&](std::size_t i) { return cut(edges[i]); });
+  all.front() = {edges.front(), 0, 0};
+  all.back() = {edges.back() + step_, candidates_.values.size(), release_.values.size()};
+  return all;
 }
 
 double BinJudge::log_likelihood(const Cut& low, const Cut& high) const {
@@ -111,8 +127,10 @@ double BinJudge::log_likelihood(const Cut& low, const Cut& high) const {
   const std::size_t synthetic = high.release - low.release;
   if (synthetic == 0) return 0;
   const std::vector<double>& cell_logs = link_logs();
-  double sum = bin_logs()[real + synthetic] - bin_logs()[real] -
-               static_cast<double>(synthetic) * std::log(std::max(high.at - low.at, step_));
+  const double room = filling_ == Filling::real_values ? static_cast<double>(real) + bin_prior
+                                                       : std::max(high.at - low.at, step_);
+  double sum =
+      bin_logs()[real + synthetic] - bin_logs()[real] - static_cast<double>(synthetic) * std::log(room);
   for (const Link& link : links_) {
     for (std::size_t code = 0; code < link.release.columns(); ++code) {
       const std::size_t known =
@@ -128,14 +146,8 @@ double BinJudge::log_likelihood(const Cut& low, const Cut& high) const {
 BinJudge::Judged BinJudge::judge(Edges edges) const {
   const std::size_t prior = candidates_.values.size() + (edges.size() - 1) / 2;
   double sum = bin_logs()[prior] - bin_logs()[prior + release_.values.size()];
-  // The outer bins take all the values beyond them.
-  Cut low{edges.front(), 0, 0};
-  for (std::size_t i = 1; i < edges.size(); ++i) {
-    const Cut high = i + 1 < edges.size()
-                         ? cut(edges[i])
-                         : Cut{edges[i] + step_, candidates_.values.size(), release_.values.size()};
-    sum += log_likelihood(std::exchange(low, high), high);
-  }
+  const std::vector<Cut> bounds = cuts(edges);
+  for (std::size_t i = 1; i < bounds.size(); ++i) sum += log_likelihood(bounds[i - 1], bounds[i]);
   return {sum, std::move(edges)};
 }
 
@@ -158,7 +170,33 @@ std::vector<std::pair<double, double>> BinJudge::possible_ranges() const {
   return ranges;
 }
 
+BinJudge::Judged BinJudge::best_free() const {
+  Edges places = quantile_edges(candidates_, release_, free_quantiles);
+  for (std::size_t i = 1; i < free_steps; ++i)
+    places.push_back(
+        std::lerp(release_.values.front(), release_.values.back(), static_cast<double>(i) / free_steps));
+  std::ranges::sort(places);
+  const std::vector<Cut> bounds = cuts(places);
+  // For each place, the best score of bins that end there, and where the last of them begins.
+  std::vector<std::pair<double, std::size_t>> best(places.size(), {-HUGE_VAL, 0});
+  best[0].first = 0;
+  for (std::size_t end = 1; end < places.size(); ++end) {
+    for (std::size_t begin = 0; begin < end; ++begin) {
+      const double score = best[begin].first + log_likelihood(bounds[begin], bounds[end]) - free_edge_cost;
+      if (score > best[end].first) best[end] = {score, begin};
+    }
+  }
+  Edges edges{places.back()};
+  for (std::size_t end = places.size() - 1; end > 0; end = best[end].second)
+    edges.push_back(places[best[end].second]);
+  std::ranges::reverse(edges);
+  Judged judged = judge(std::move(edges));
+  judged.log_likelihood -= free_edge_cost * static_cast<double>(judged.edges.size() - 1);
+  return judged;
+}
+
 BinJudge::Judged BinJudge::best(Grid grid) const {
+  if (grid.spacing == Grid::Spacing::free) return best_free();
   if (grid.spacing == Grid::Spacing::equal_counts)
     return judge(quantile_edges(candidates_, release_, grid.bins));
   std::vector<Judged> judged;

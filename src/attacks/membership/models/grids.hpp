@@ -7,13 +7,17 @@
 
 namespace synthwatch {
 
-/// How a generator cuts every column of numbers.
+/// How a generator cuts a column of numbers.
 struct Grid {
-  enum class Spacing { equal_widths, equal_counts };
+  /// `free` edges are wherever the release suggests, and as many.
+  enum class Spacing { equal_widths, equal_counts, free };
 
   Spacing spacing;
   std::size_t bins;
 };
+
+/// How a generator turns a bin back into a value.
+enum class Filling { evenly, whole_numbers, real_values };
 
 /// Ascending, with the two outer ends. A value on an edge belongs to the bin above.
 using Edges = std::vector<double>;
@@ -28,13 +32,12 @@ struct SortedValues {
 /// The edges that cut the values of both tables together into bins of equal counts.
 Edges quantile_edges(const SortedValues& candidates, const SortedValues& release, std::size_t bins);
 
-/// Judges a column's bins by how likely they make the release. A generator that uses them spreads a bin's
-/// values evenly, gives them all the same links to other columns, and takes its counts from some of the
-/// candidates.
+/// Judges a column's bins by how likely they make the release. A generator that uses them gives all values in
+/// a bin the same links to other columns, and takes its counts from some of the candidates.
 class BinJudge {
  public:
   /// Both tables have a value, and the release two different ones. They must outlive the judge.
-  BinJudge(const SortedValues& candidates, const SortedValues& release, bool is_whole,
+  BinJudge(const SortedValues& candidates, const SortedValues& release, Filling filling,
            std::span<const CodedColumn* const> linked_columns);
 
   struct Judged {
@@ -65,13 +68,16 @@ class BinJudge {
   };
 
   [[nodiscard]] Cut cut(double at) const;
+  /// The outer bins take all the values beyond them.
+  [[nodiscard]] std::vector<Cut> cuts(const Edges& edges) const;
   [[nodiscard]] double log_likelihood(const Cut& low, const Cut& high) const;
   [[nodiscard]] Judged judge(Edges edges) const;
+  [[nodiscard]] Judged best_free() const;
   [[nodiscard]] std::vector<std::pair<double, double>> possible_ranges() const;
 
   const SortedValues& candidates_;
   const SortedValues& release_;
-  bool is_whole_;
+  Filling filling_;
   /// The narrowest width that a bin can have.
   double step_;
   std::vector<Link> links_;

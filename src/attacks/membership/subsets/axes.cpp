@@ -17,6 +17,8 @@ constexpr std::size_t most_knots = 256;
 constexpr std::size_t fewest_knots = 16;
 /// The quantiles of so many rows are exact enough to spread the values.
 constexpr std::size_t most_knot_rows = 4096;
+/// Ages in years are still coarse.
+constexpr std::size_t most_coarse_values = 100;
 /// Numbers lie between these places. The room below sets missing values apart.
 constexpr double lowest_place = 0.07;
 constexpr double highest_place = 0.999;
@@ -81,6 +83,8 @@ SubsetAxis::SubsetAxis(const Frame& candidates, std::size_t column, std::optiona
   knots_.front() = extremes.min;
   knots_.back() = extremes.max;
   knots_.erase(std::unique(knots_.begin(), knots_.end()), knots_.end());
+  const std::size_t distinct = std::unique(values.begin(), values.end()) - values.begin();
+  is_coarse_ = distinct <= std::min(most_coarse_values, values.size() / 2);
 }
 
 double SubsetAxis::value(const Frame& frame, std::size_t row) const {
@@ -107,10 +111,6 @@ float SubsetAxis::place(const Frame& frame, std::size_t row) const {
 
 Indices SubsetAxis::columns() const {
   return since_ ? Indices{*since_, column_} : Indices{column_};
-}
-
-bool SubsetAxis::is_coarse() const {
-  return knots_.size() < fewest_knots;
 }
 
 PlacedRows::PlacedRows(const Frame& candidate_rows, const Frame& release, std::uint64_t seed)

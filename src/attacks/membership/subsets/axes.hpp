@@ -20,9 +20,8 @@ class SubsetAxis {
   [[nodiscard]] float place(const Frame& frame, std::size_t row) const;
   /// The one or two columns that it reads.
   [[nodiscard]] Indices columns() const;
-  [[nodiscard]] bool is_category() const { return is_category_; }
-  /// Whether it has so few values that only equal ones are near.
-  [[nodiscard]] bool is_coarse() const;
+  /// Whether it has so few values that each can be counted apart.
+  [[nodiscard]] bool is_coarse() const { return is_coarse_; }
 
  private:
   [[nodiscard]] double value(const Frame& frame, std::size_t row) const;
@@ -30,6 +29,7 @@ class SubsetAxis {
   std::size_t column_;
   std::optional<std::size_t> since_;
   bool is_category_;
+  bool is_coarse_ = true;
   /// Distinct and ascending. Their places are evenly spaced.
   std::vector<double> knots_;
 };

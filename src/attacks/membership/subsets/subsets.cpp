@@ -16,6 +16,9 @@ constexpr std::size_t count_leads = 2;
 constexpr double weakest_lead = 3;
 /// A release may take each of several groups of columns from another person.
 constexpr std::size_t most_subsets = 3;
+/// Each but the best must be beyond what chance gives in the widest table, lest it add columns to a true
+/// finding.
+constexpr double further_merit = 7;
 
 void add_new(Indices& columns, const Indices& more) {
   for (const std::size_t column : more) {
@@ -47,7 +50,7 @@ std::vector<Subset> search_subsets(const PlacedRows& placed) {
 
   std::vector<Subset> kept;
   for (const Subset& subset : grown) {
-    if (!kept.empty() && (subset.merit < convincing_merit || kept.size() == most_subsets)) break;
+    if (!kept.empty() && (subset.merit < further_merit || kept.size() == most_subsets)) break;
     if (std::ranges::all_of(kept, [&](const Subset& better) { return shared_axes(subset, better) == 0; }))
       kept.push_back(subset);
   }
