@@ -30,11 +30,17 @@ struct AssessOptions {
   /// used.
   AuditOptions audit;
   JobOptions jobs;
+  /// Runs the recommended setting on all the rows, in this process and with a secret seed, and checks the
+  /// file.
+  bool release = false;
 };
 
-/// Each method with each k. No methods means all three, and no k means 5, 20 and 50.
+/// Each seeded method with each k, and AIM with each epsilon. No methods means the three seeded ones, and no
+/// k means 5, 20 and 50.
 std::vector<GeneratorOptions> generator_grid(std::vector<Method> methods, std::vector<std::size_t> ks,
-                                             std::optional<std::size_t> components = {});
+                                             std::optional<std::size_t> components = {},
+                                             std::vector<double> epsilons = {},
+                                             std::optional<double> delta = {});
 
 /// One split, one release and its audit.
 struct AssessedCell {
@@ -51,6 +57,8 @@ struct AssessedCell {
   std::optional<Estimate> risk;
   /// From 0 to 1.
   std::optional<double> utility;
+  /// The splits that were put aside before this one, because their halves differed by chance.
+  std::size_t unfit_splits = 0;
 };
 
 /// Runs of a generator with and without one planted outlier.
@@ -94,7 +102,25 @@ struct AssessedSetting {
   Section<EpsilonGame> epsilon;
 };
 
-/// It holds no value from a real row, no release and no generator's seed.
+/// The file made from all the rows, and what the checks that need no holdout found in it.
+struct AssessedRelease {
+  /// Whether the setting passed its audits and the file its checks.
+  bool cleared = false;
+  std::string summary;
+  /// The file's hash and size, if one was made.
+  std::optional<InputRecord> file;
+  std::vector<Finding> findings;
+  std::vector<Finding> tolerated;
+  /// The lack of a holdout is not among them.
+  std::vector<std::string> limits;
+  Section<ChecksFigures> checks;
+  Section<UtilityFigures> utility;
+  /// If cleared, the bytes that were checked: of each linked table by its name, or of one without a name.
+  /// They are in no report.
+  Named<std::string> csv;
+};
+
+/// Its reports hold no value from a real row, no release and no generator's seed.
 struct AssessResult {
   int format = 1;
   /// The most useful setting in which no leak was found, also on a fresh split.
@@ -104,6 +130,8 @@ struct AssessResult {
   /// A line for each job that failed.
   std::vector<std::string> failures;
   AuditRecord record;
+  /// If `AssessOptions::release` asked for one.
+  std::optional<AssessedRelease> release;
 };
 
 /// Splits, generates and audits for each setting. Throws `Error` for bad input, but not for a failed job.
@@ -123,5 +151,8 @@ std::string to_csv(const AssessResult& result);
 /// assess.json, assess.csv and assess.html in `folder`, which `save` writes: all or none.
 std::vector<std::filesystem::path> assess_paths(const std::filesystem::path& folder);
 void save(const AssessResult& result, const std::filesystem::path& folder);
+/// The same, and with them a cleared release: to a CSV file or, for linked tables, a folder.
+void save(const AssessResult& result, const std::filesystem::path& folder,
+          const std::filesystem::path& release);
 
 }  // namespace synthwatch

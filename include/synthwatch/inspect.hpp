@@ -43,4 +43,9 @@ Inspection inspect(std::span<const Table> tables, const ColumnOptions& options =
 /// The types as JSON that `ColumnOptions::schema` reads back.
 std::string schema_json(const Inspection& inspection);
 
+/// The schema of one table with a draft of the public domain that AIM needs: each column's bounds or levels.
+/// These are real values, so each entry is marked as taken from the data, and AIM refuses it until the user
+/// has replaced or confirmed them. What `options.schema` already states is kept.
+std::string draft_domain(const Table& table, const ColumnOptions& options = {}, const Control& control = {});
+
 }  // namespace synthwatch

@@ -26,6 +26,8 @@ std::size_t neighbour_count(const GeneratorOptions& options) {
 
 void check_generator(const Frame& real, const GeneratorOptions& options) {
   check_settings({.generator = options}, Command::generate);
+  if (options.method == Method::aim) fail("aim is not a seeded generator");
+  if (options.epsilon || options.delta) fail("{} and {} are for aim only", "epsilon"_option, "delta"_option);
   if (options.unscaled && options.method != Method::smote) fail("{} is for smote only", "unscaled"_option);
   if (options.round_integers && options.method != Method::avatar)
     fail("{} is for avatar only; the others always round", "round_integers"_option);

@@ -1,5 +1,6 @@
 #include "options/settings.hpp"
 
+#include "base/fail.hpp"
 #include "options/values.hpp"
 
 namespace synthwatch {
@@ -25,9 +26,9 @@ SplitOptions split_options(const Settings& settings) {
 AssessOptions assess_options(const Settings& settings, bool has_outside) {
   AssessOptions options = settings.assess;
   options.audit = settings.audit;
-  const auto& [methods, ks, components] = settings.grid;
+  const auto& [methods, ks, components, epsilons, delta] = settings.grid;
   if (!has_outside || !methods.empty() || !ks.empty())
-    options.generators = generator_grid(methods, ks, components);
+    options.generators = generator_grid(methods, ks, components, epsilons, delta);
   return options;
 }
 
@@ -50,18 +51,29 @@ Method method_named(std::string_view name) {
 }
 
 std::vector<GeneratorOptions> generator_grid(std::vector<Method> methods, std::vector<std::size_t> ks,
-                                             std::optional<std::size_t> components) {
+                                             std::optional<std::size_t> components,
+                                             std::vector<double> epsilons, std::optional<double> delta) {
   if (methods.empty()) methods = {Method::smote, Method::simulant, Method::avatar};
+  if (contains(methods, Method::aim) && epsilons.empty())
+    fail("aim needs {}: the privacy budgets to try, such as 1, 3 and 10", "epsilon"_option);
+  if (!contains(methods, Method::aim) && !epsilons.empty()) fail("{} is for aim only", "epsilon"_option);
+  if (std::ranges::count(methods, Method::aim) == std::ssize(methods) && (!ks.empty() || components))
+    fail("{} and {} are not for aim", "k"_option, "components"_option);
   if (ks.empty()) ks = {5, 20, 50};
   std::ranges::sort(ks);
+  std::ranges::sort(epsilons);
   std::vector<GeneratorOptions> grid;
+  const auto add = [&](const GeneratorOptions& setting) {
+    const auto is_same = [&](const GeneratorOptions& other) {
+      return other.method == setting.method && other.k == setting.k && other.epsilon == setting.epsilon;
+    };
+    if (std::ranges::none_of(grid, is_same)) grid.push_back(setting);
+  };
   for (const Method method : methods) {
-    for (const std::size_t k : ks) {
-      const auto is_same = [&](const GeneratorOptions& other) {
-        return other.method == method && other.k == k;
-      };
-      if (std::ranges::none_of(grid, is_same))
-        grid.push_back({method, k, method == Method::smote ? std::nullopt : components});
+    if (method == Method::aim) {
+      for (const double epsilon : epsilons) add({.method = method, .epsilon = epsilon, .delta = delta});
+    } else {
+      for (const std::size_t k : ks) add({method, k, method == Method::smote ? std::nullopt : components});
     }
   }
   return grid;

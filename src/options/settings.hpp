@@ -21,19 +21,23 @@ struct Settings {
   AssessOptions assess;
   ReadOptions reading;
   struct {
-    std::filesystem::path train, synthetic, holdout, reference, real, links, out, records;
+    std::filesystem::path train, synthetic, holdout, reference, real, links, out, records, release;
   } files;
   struct {
     std::vector<Method> methods;
     std::vector<std::size_t> ks;
     std::optional<std::size_t> components;
+    std::vector<double> epsilons;
+    std::optional<double> delta;
   } grid;
   struct {
     std::vector<std::string> commands;
+    std::vector<std::string> names;
     std::optional<double> timeout_seconds;
   } outside;
   std::optional<std::size_t> threads;
   bool quiet = false;
+  bool drafts_domain = false;
   /// The options that the user set.
   std::vector<Option> given;
 

@@ -30,14 +30,17 @@ constexpr void option_table(const Visitor& visit) {
   constexpr Command attacks = audits | benchmark;
   constexpr Command scores = attacks | membership_scores;
   constexpr Command typing = scores | generate | inspect;
-  constexpr Command seeded = audit | generate;
+  constexpr Command declared = audit | generate;
   constexpr Range count{1};
   constexpr Range modest_count{1, 10'000};
   constexpr Range share{0, 1};
   constexpr Range positive{.excludes_low = true};
   // Memory and the neighbour search grow with k, and no published setting comes near this.
   constexpr Range neighbours{1, 1000};
-  constexpr std::string_view methods = "smote|simulant|avatar";
+  constexpr std::string_view methods = "smote|simulant|avatar|aim";
+  // The noise is sampled in whole numbers, which limits how large or small it can be.
+  constexpr Range budget{0.001, 1000};
+  constexpr Range small_chance{1e-30, 0.1};
   const auto input = [](std::string_view in_python, bool is_required = false) {
     return OptionRow{
         .value = "FILE", .is_required = is_required, .effect = Effect::input, .in_python = in_python};
@@ -68,6 +71,12 @@ constexpr void option_table(const Visitor& visit) {
       output("DIR", "the result", true));
   add("out", FIELD(files.out), inspect, "Write the types here, as a schema", output("FILE", "the result"));
   add("out", FIELD(files.out), demo, "Write the tables and the reports here", output("DIR", "the result"));
+  add("domain", FIELD(drafts_domain), inspect,
+      "Add a draft of the bounds and levels that AIM needs; it holds real values",
+      {.needs = "out", .effect = Effect::none});
+  add("release", FIELD(files.release), assess,
+      "Run the best setting on all the rows, check that file, and write it here if it passes",
+      output("FILE", "`release=`"));
   add("records", FIELD(files.records), audit, "Write each target's scores here, readable by you only",
       output("FILE", "`report.records`"));
   add("links", FIELD(files.links), audit, "The seed of each release row, for linkage",
@@ -80,17 +89,23 @@ constexpr void option_table(const Visitor& visit) {
       {});
 
   add("method", FIELD(grid.methods), assess,
-      "Of smote, simulant and avatar (default: all, unless a command is given)",
+      "Of smote, simulant, avatar and aim (default: the first three, unless a command is given)",
       {.value = "M,...", .choices = methods});
   add("k", FIELD(grid.ks), assess, "The numbers of neighbours to try (default: 5,20,50)",
       {.value = "K,...", .range = neighbours});
   add("components", FIELD(grid.components), assess,
       "Dimensions of Avatar and Simulant (default: half the columns)", {.value = "C", .range = count});
+  add("epsilon", FIELD(grid.epsilons), assess, "AIM: the privacy budgets to try",
+      {.value = "E,...", .range = budget, .needs = "method"});
+  add("delta", FIELD(grid.delta), assess, "AIM: the guarantee's delta (default: 1e-9)",
+      {.value = "D", .range = small_chance, .needs = "epsilon"});
   add("command", FIELD(outside.commands), assess,
       "A generator of yours, run without a shell: {train}, {out}, {rows} and {seed} are filled in. Repeat it "
       "to "
       "compare several",
       {.value = "CMD", .is_repeated = true, .in_python = "`generator=`"});
+  add("name", FIELD(outside.names), assess, "What the report calls the command. Give one for each",
+      {.value = "NAME", .is_repeated = true, .needs = "command", .in_python = "the keys of `generator=`"});
   add("timeout", FIELD(outside.timeout_seconds), assess,
       "Stop a run of the command after this long (default: an hour)",
       {.value = "SECONDS", .range = positive, .needs = "command", .in_python = "the time limit"});
@@ -129,30 +144,34 @@ constexpr void option_table(const Visitor& visit) {
   add("method", FIELD(generator.method), audit, "The generator", {.choices = methods});
   add("method", FIELD(generator.method), generate, "The generator",
       {.choices = methods, .is_required = true});
-  add("k", FIELD(generator.k), seeded, "Neighbours of each seed (default: 20 for Avatar, else 5)",
+  add("k", FIELD(generator.k), declared, "Neighbours of each seed (default: 20 for Avatar, else 5)",
       {.value = "K", .range = neighbours, .needs = "method"});
-  add("components", FIELD(generator.components), seeded,
+  add("components", FIELD(generator.components), declared,
       "Avatar, Simulant: dimensions in which to find neighbours (default: half the columns)",
       {.value = "C", .range = count, .needs = "method"});
   add("within", FIELD(generator.within), audit, "Neighbours share the seed's class in this column",
       {.value = "COLUMN", .needs = "method"});
   add("target", FIELD(generator.within), generate, "Neighbours share the seed's class in this column",
       {.value = "COLUMN"});
-  add("with_replacement", FIELD(generator.with_replacement), seeded,
+  add("with_replacement", FIELD(generator.with_replacement), declared,
       "Seeds are drawn at random, as in imbalanced-learn", {.needs = "method"});
-  add("unscaled", FIELD(generator.unscaled), seeded, "SMOTE: columns are not scaled, as in imbalanced-learn",
-      {.needs = "method"});
-  add("round_integers", FIELD(generator.round_integers), seeded,
+  add("unscaled", FIELD(generator.unscaled), declared,
+      "SMOTE: columns are not scaled, as in imbalanced-learn", {.needs = "method"});
+  add("round_integers", FIELD(generator.round_integers), declared,
       "Avatar: whole numbers are rounded, not truncated", {.needs = "method"});
-  add("noise", FIELD(generator.noise), seeded, "Simulant: relative noise on numbers",
+  add("noise", FIELD(generator.noise), declared, "Simulant: relative noise on numbers",
       {.value = "SHARE", .range = share, .needs = "method"});
-  add("correlation", FIELD(generator.correlation), seeded,
+  add("correlation", FIELD(generator.correlation), declared,
       "Simulant: columns correlated above this share a donor",
       {.value = "R", .range = share, .needs = "method"});
-  add("group", FIELD(generator.groups), seeded, "Simulant: columns that share a donor; may be repeated",
+  add("group", FIELD(generator.groups), declared, "Simulant: columns that share a donor; may be repeated",
       {.value = "COLS", .is_repeated = true, .needs = "method", .keyword = "groups"});
-  add("drop_outliers", FIELD(generator.drop_outliers), seeded,
+  add("drop_outliers", FIELD(generator.drop_outliers), declared,
       "Simulant: the most isolated 5% of rows are not seeds", {.needs = "method"});
+  add("epsilon", FIELD(generator.epsilon), declared, "AIM: the privacy budget; smaller is more private",
+      {.value = "E", .range = budget, .needs = "method"});
+  add("delta", FIELD(generator.delta), declared, "AIM: the guarantee's delta (default: 1e-9)",
+      {.value = "D", .range = small_chance, .needs = "epsilon"});
 
   group = "Attack parameters";
   add("shadow_runs", FIELD(audit.shadow_runs), audits,
@@ -183,14 +202,15 @@ constexpr void option_table(const Visitor& visit) {
   add("ignore", FIELD(audit.columns.ignore), typing | split,
       "Columns to leave out, and lookup tables that are about nobody", {.value = "COLS"});
   add("schema", FIELD(audit.columns.schema), typing | split,
-      "Column types and links: a file from `inspect`, or SDV's metadata", {.value = "FILE"});
+      "Column types, links and AIM's public domain: a file from `inspect`, or SDV's metadata",
+      {.value = "FILE"});
   add("date_order", FIELD(audit.columns.date_order), typing, "How to read a date like 01/02/2024",
       {.choices = "dmy|mdy"});
 
   group = "Running";
   add("seed", FIELD(audit.seed), scores | split, "The seed of every random choice", {});
   add("seed", FIELD(generate.seed), generate,
-      "Repeats a run; keep it secret (default: from the operating system)", {});
+      "Repeats a run; keep it secret. It voids AIM's guarantee (default: from the operating system)", {});
   add("threads", FIELD(threads), typing | split | demo, "Threads to use (default: every core)",
       {.range = count, .effect = Effect::none});
   add("quiet", FIELD(quiet), typing | split | demo, "Print errors only", {.effect = Effect::none});
