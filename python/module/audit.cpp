@@ -74,7 +74,8 @@ void bind_audit(nb::module_& module) {
   nb::class_<Generated>(module, "Generated")
       .def_ro("table", &Generated::table)
       .def_ro("links", &Generated::links)
-      .def_ro("notes", &Generated::notes);
+      .def_ro("notes", &Generated::notes)
+      .def_ro("guarantee", &Generated::guarantee);
 
   nb::class_<Split>(module, "Split")
       .def_ro("train", &Split::train)

@@ -64,6 +64,7 @@ class Generated:
     table: Table
     links: Table
     notes: list[str]
+    guarantee: str
 
 class Split:
     train: Table

@@ -20,7 +20,7 @@ class AuditOptions(RunOptions, total=False):
     claimed_epsilon: float | None
     claimed_delta: float | None
     claimed_unit: Literal["person", "row"] | None
-    method: Literal["smote", "simulant", "avatar"] | None
+    method: Literal["smote", "simulant", "avatar", "aim"] | None
     k: int | None
     components: int | None
     within: str | None
@@ -31,6 +31,8 @@ class AuditOptions(RunOptions, total=False):
     correlation: float | None
     groups: str | Sequence[str] | Sequence[str | Sequence[str]] | None
     drop_outliers: bool | None
+    epsilon: float | None
+    delta: float | None
     shadow_runs: int | None
     gen_lra_k: int | None
     bandwidth: float | None
@@ -53,9 +55,15 @@ class AuditOptions(RunOptions, total=False):
 
 
 class AssessOptions(RunOptions, total=False):
-    method: Literal["smote", "simulant", "avatar"] | Sequence[Literal["smote", "simulant", "avatar"]] | None
+    method: (
+        Literal["smote", "simulant", "avatar", "aim"]
+        | Sequence[Literal["smote", "simulant", "avatar", "aim"]]
+        | None
+    )
     k: int | Sequence[int] | None
     components: int | None
+    epsilon: float | Sequence[float] | None
+    delta: float | None
     shadow: bool | None
     repeats: int | None
     holdout_share: float | None
@@ -127,6 +135,8 @@ class GenerateOptions(RunOptions, total=False):
     correlation: float | None
     groups: str | Sequence[str] | Sequence[str | Sequence[str]] | None
     drop_outliers: bool | None
+    epsilon: float | None
+    delta: float | None
     by: str | None
     encoding: str | None
     categorical: str | Sequence[str] | None

@@ -29,8 +29,10 @@ std::vector<AssessedSetting> named_settings(const AssessOptions& options) {
   std::vector<AssessedSetting> settings;
   for (const GeneratorOptions& generator : options.generators) {
     const std::string method = name_of(generator.method);
-    settings.push_back(
-        {generator.k ? fmt::format("{}, k = {}", method, *generator.k) : method, method, generator.k});
+    std::string name = method;
+    if (generator.k) name += fmt::format(", k = {}", *generator.k);
+    if (generator.epsilon) name += fmt::format(", epsilon = {}", *generator.epsilon);
+    settings.push_back({name, method, generator.k});
   }
   for (const auto& [name, generator] : options.outside) {
     if (std::ranges::count(options.outside, name, &Named<OutsideGenerator>::value_type::first) > 1)
