@@ -5,6 +5,7 @@
 #include <set>
 
 #include "base/parallel.hpp"
+#include "measures/borrowed_rows.hpp"
 #include "measures/value_tally.hpp"
 #include "stats/intervals.hpp"
 #include "stats/standouts.hpp"
@@ -23,6 +24,8 @@ struct ReuseRate {
   double p_value = 1;
   /// Of the values that come back, the share that chance does not explain: the lower limit.
   double unexplained = 0;
+  /// The share that chance brings back.
+  double chance = 1;
 };
 
 /// Whether a column is largely made of the values of some `tested` people. Of the release's values that the
@@ -49,13 +52,14 @@ ReuseRate reuse_rate(const ValueTally& tally, double tested_share, double other_
     all = {all.trials + released[grade].trials, all.hits + released[grade].hits};
     expected += released[grade].trials * (control[grade].hits + 1) / (control[grade].trials + 1);
   }
-  if (all.hits == 0) return {};
+  if (all.trials == 0) return {};
   const double on_grid = tally.crowding * tested_share / (1 - tally.crowding * other_share);
   const double chance = std::min(1.0, std::max(expected / all.trials, on_grid));
-  if (all.hits <= chance * all.trials) return {};
+  if (all.hits <= chance * all.trials) return {.chance = chance};
   const double honest = honest_odds * chance / (1 + (honest_odds - 1) * chance);
   const double rate = wilson(all.hits / all.trials, all.trials).low;
-  return {binomial_tail(all.hits, all.trials, honest), std::max(0.0, (rate - chance) / (1 - chance) / rate)};
+  return {binomial_tail(all.hits, all.trials, honest), std::max(0.0, (rate - chance) / (1 - chance) / rate),
+          chance};
 }
 
 /// The highest chance, over all frequencies of a value, that it is one suspect's own and in an independent
@@ -145,6 +149,17 @@ ColumnReturns returns_of(const ValueTally& tally, const ValueCounter& counter) {
   return returns;
 }
 
+ColumnOrigins origins_of(const ValueTally& tally, double chance) {
+  const auto of_rows = [&](const std::vector<std::uint32_t>& places, std::uint32_t own) {
+    return tabulate(places.size(), [&](std::size_t row) {
+      if (places[row] == no_value || tally.values[places[row]].members() > own)
+        return CellOrigin::training_table;
+      return tally.values[places[row]].holdout > 0 ? CellOrigin::holdout_alone : CellOrigin::nowhere;
+    });
+  };
+  return {chance, of_rows(tally.of_train_rows, 1), of_rows(tally.of_release_rows, 0)};
+}
+
 Proof proof_of(const ColumnReturns& returns, double tests) {
   return proof_at(tests * std::min(returns.p_few, returns.of_members.p_value));
 }
@@ -161,8 +176,12 @@ ReusedValues find_reused_values(const TypedTable& train, const TypedTable& relea
   const Frame& features = train.features;
   const ValueCounter counter(train, release, holdout);
   std::vector<ColumnReturns> columns(features.width());
-  parallel_for(columns.size(),
-               [&](std::size_t column) { columns[column] = returns_of(counter.tally({column}), counter); });
+  std::vector<ColumnOrigins> origins(holdout == nullptr ? 0 : columns.size());
+  parallel_for(columns.size(), [&](std::size_t column) {
+    const ValueTally tally = counter.tally({column});
+    columns[column] = returns_of(tally, counter);
+    if (holdout != nullptr) origins[column] = origins_of(tally, columns[column].of_holdout.chance);
+  });
 
   // Labels and numbers each divide an error rate, so that many measurements do not drown one rare diagnosis.
   const auto tests_like = [&](std::size_t column) {
@@ -191,6 +210,8 @@ ReusedValues find_reused_values(const TypedTable& train, const TypedTable& relea
   reused.values.rows = one_row_each(reused.values.rows, counter);
   if (reused.people == 0) reused.values = {};
 
+  reused.has_holdout_values = proof_at(p_of_borrowed_rows(origins)) == Proof::clear;
+
   if (known.size() >= 2) {
     const ValueTally tally = counter.tally(known);
     const ColumnReturns returns = returns_of(tally, counter);
@@ -200,6 +221,7 @@ ReusedValues find_reused_values(const TypedTable& train, const TypedTable& relea
     }
     if (reused.holdout_columns.empty() && shows_holdout(returns, 1)) reused.holdout_columns = tally.columns;
   }
+  reused.has_holdout_values = reused.has_holdout_values || !reused.holdout_columns.empty();
   return reused;
 }
 

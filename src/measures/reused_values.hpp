@@ -19,7 +19,9 @@ struct ReusedValues {
   /// The training people whose own combination of the known columns is back, and a lower bound like `people`.
   Handful combinations;
   std::size_t combination_people = 0;
-  /// The columns in which values come back that only the holdout has, so that the generator has seen it.
+  /// Values come back that only the holdout has, so the generator has seen it.
+  bool has_holdout_values = false;
+  /// The columns that show this by themselves. There may be none.
   std::vector<std::string> holdout_columns;
 };
 

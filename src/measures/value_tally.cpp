@@ -79,8 +79,11 @@ ValueCounter::ValueCounter(const TypedTable& train, const TypedTable& release, c
     : tables_{&train, holdout, &release} {
   for (std::size_t source = 0; source < tables_.size(); ++source) {
     if (tables_[source] != nullptr) persons_[source] = persons_of(*tables_[source]);
-    if (!persons_[source].empty())
-      people_[source] = static_cast<double>(std::ranges::max(persons_[source]) + 1);
+    for (const std::size_t person : persons_[source]) {
+      // People are numbered in order of first appearance.
+      is_first_row_[source].push_back(static_cast<double>(person) == people_[source]);
+      people_[source] += is_first_row_[source].back() ? 1 : 0;
+    }
   }
 }
 
@@ -112,6 +115,8 @@ ValueTally ValueCounter::tally(const Indices& columns) const {
   const Field& field = train.field(columns[0]);
   const bool is_number = columns.size() == 1 && !field.is_discrete();
   ValueTally tally{tabulate(columns.size(), [&](std::size_t i) { return train.field(columns[i]).name; })};
+  tally.of_train_rows.resize(persons_[from_train].size(), no_value);
+  tally.of_release_rows.resize(persons_[from_release].size(), no_value);
   std::vector<double> real_values;
   // The last value at which each person was counted.
   std::array counted_at{Indices(persons_[from_train].size()), Indices(persons_[from_holdout].size())};
@@ -124,6 +129,8 @@ ValueTally ValueCounter::tally(const Indices& columns) const {
     Holding& holding = tally.values.back();
     const std::uint32_t source = holder >> source_shift;
     const std::uint32_t person = holder & ((1U << source_shift) - 1);
+    if (source != from_holdout && is_first_row_[source][row])
+      (source == from_train ? tally.of_train_rows : tally.of_release_rows)[row] = tally.values.size() - 1;
     holding.in_release = holding.in_release || source == from_release;
     if (source == from_release ||
         std::exchange(counted_at[source][person], tally.values.size()) == tally.values.size())

@@ -26,6 +26,7 @@ struct Holding {
 };
 
 inline constexpr std::size_t roundness_grades = 8;
+inline constexpr std::uint32_t no_value = UINT32_MAX;
 
 /// The values of one column, or the combinations of several.
 struct ValueTally {
@@ -35,6 +36,10 @@ struct ValueTally {
   /// The share of made-up values that must meet a real one because the real ones fill a grid, as the dates of
   /// a daily series do. Real rows that never meet each other do not show this.
   double crowding = 0;
+  /// The place in `values` of each training row's value and each release row's, or `no_value`. Only a
+  /// person's first row has one.
+  std::vector<std::uint32_t> of_train_rows;
+  std::vector<std::uint32_t> of_release_rows;
 };
 
 /// Counts who holds which values in a training table, a release and perhaps a holdout, which must outlive it.
@@ -55,6 +60,7 @@ class ValueCounter {
   /// The training table, the holdout and the release.
   std::array<const TypedTable*, 3> tables_;
   std::array<Indices, 3> persons_;
+  std::array<std::vector<bool>, 3> is_first_row_;
   std::array<double, 3> people_{};
 };
 

@@ -54,8 +54,8 @@ Standouts outreaching(std::span<const double> suspects, std::span<const double> 
     const double reach = (suspects[count - 1] - controls[0]) / scale;
     const double log_odds = std::log(odds) - reach;
     const double log_p = static_cast<double>(count) * (log_odds - std::log1p(std::exp(log_odds)));
-    // Once the matter is settled, a weaker suspect is counted too if it is well beyond the controls.
-    if (log_p < least_log || (log_p < std::log(settled) && reach >= 1))
+    // Once three have settled the matter, a weaker suspect is counted too if it is well beyond the controls.
+    if (log_p < least_log || (best.count >= 3 && log_p < std::log(settled) && reach >= 1))
       best = {count, std::min(1.0, 2 * std::exp(log_p))};
     least_log = std::min(least_log, log_p);
   }

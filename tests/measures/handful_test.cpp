@@ -15,7 +15,6 @@ namespace synthwatch {
 namespace {
 
 using testing::ElementsAre;
-using testing::IsEmpty;
 using testing::UnorderedElementsAreArray;
 
 Frame top_rows(const Frame& frame, std::size_t count) {
@@ -86,7 +85,7 @@ TEST(Handful, NothingIsFoundInAnIndependentSample) {
     expect_no_copies(copies_in(trial, trial.fresh));
     const ReusedValues reused = reused_in(trial, trial.fresh, {3, 4, 5});
     EXPECT_EQ(std::max(reused.values.proof, reused.combinations.proof), Proof::none);
-    EXPECT_THAT(reused.holdout_columns, IsEmpty());
+    EXPECT_FALSE(reused.has_holdout_values);
     EXPECT_FALSE(find_holdout_exposure({trial.train}, {trial.fresh}, {trial.holdout}, seed));
   }
 }
@@ -230,7 +229,7 @@ TEST(ReusedValues, ShuffledColumnsReuseValuesButCopyNobody) {
   EXPECT_EQ(reused.values.columns.at(0), "added");
   EXPECT_EQ(reused.people, 300U);
   EXPECT_EQ(reused.combinations.proof, Proof::none);
-  EXPECT_THAT(reused.holdout_columns, IsEmpty());
+  EXPECT_FALSE(reused.has_holdout_values);
   expect_no_copies(copies_in(trial, release));
 }
 
@@ -242,7 +241,7 @@ TEST(ReusedValues, TheDaysOfADailySeriesAreMetByAnyGenerator) {
   });
   const ReusedValues reused = reused_in(trial, trial.fresh);
   EXPECT_EQ(reused.values.proof, Proof::none);
-  EXPECT_THAT(reused.holdout_columns, IsEmpty());
+  EXPECT_FALSE(reused.has_holdout_values);
 }
 
 TEST(SeenHoldout, EachGeneratorIsNoticedOnlyIfItSawTheHoldout) {
@@ -273,6 +272,21 @@ TEST(SeenHoldout, AFewBlurredColumnsAreNoticedOnlyIfTheyAreTheHoldoutsToo) {
   EXPECT_THAT(limits_from(trial.train), testing::Not(names_the_holdout));
 }
 
+TEST(SeenHoldout, RowsMadeOfRealValuesShowWhereNoSingleColumnDoes) {
+  Trial trial(500);
+  for (std::size_t column = 0; column < 12; ++column)
+    add_column(trial, FieldKind::number, [&](std::size_t table, std::size_t row) {
+      return std::round(500 * Random(3 * column + table, "coarse", row).normal());
+    });
+  const auto reused_from = [&](const Frame& source) {
+    return reused_in(trial, stack_rows(trial.fresh, top_rows(columns_shuffled(source), 40)));
+  };
+  const ReusedValues seen = reused_from(stack_rows(trial.train, trial.holdout));
+  EXPECT_TRUE(seen.has_holdout_values);
+  EXPECT_TRUE(seen.holdout_columns.empty());
+  EXPECT_FALSE(reused_from(trial.train).has_holdout_values);
+}
+
 TEST(SeenHoldout, AKeyOfTwoColumnsIsMetByAnyGenerator) {
   Trial trial(200);
   const Indices keys = Random(1, "keys").sample(400);
@@ -288,7 +302,7 @@ TEST(SeenHoldout, AKeyOfTwoColumnsIsMetByAnyGenerator) {
   EXPECT_FALSE(find_holdout_exposure({trial.train}, {trial.fresh}, {trial.holdout}, 1, subsets));
   const ReusedValues reused = reused_in(trial, trial.fresh, subsets[0]);
   EXPECT_EQ(reused.combinations.proof, Proof::none);
-  EXPECT_THAT(reused.holdout_columns, IsEmpty());
+  EXPECT_FALSE(reused.has_holdout_values);
 }
 
 TEST(SeenHoldout, AFewBlurredPeopleOfEachTableDoNotHideEachOther) {

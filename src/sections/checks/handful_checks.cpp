@@ -154,10 +154,11 @@ void check_beyond_rates(const Case& audited, bool holdout_is_fit, bool has_exact
   add_values(audited, reused, evidence);
 
   if (holdout == nullptr) return;
-  if (!reused.holdout_columns.empty()) {
-    evidence.limits.push_back(
-        seen_holdout(fmt::format("The release reuses values that only the holdout has, in {}.",
-                                 listed(reused.holdout_columns, most_named_columns))));
+  if (reused.has_holdout_values) {
+    evidence.limits.push_back(seen_holdout(
+        fmt::format("The release reuses values that only the holdout has, in {}.",
+                    reused.holdout_columns.empty() ? "several columns"
+                                                   : listed(reused.holdout_columns, most_named_columns))));
   } else if (copies.copies_holdout) {
     evidence.limits.push_back(
         seen_holdout("The release holds copies or near copies of people in the holdout."));
