@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <set>
 
 #include "space/standardiser.hpp"
@@ -57,14 +58,16 @@ std::optional<Frame> onto_scale_of(const Frame& real, const Frame& release) {
     const double spread = standard_deviation(ours);
     const double ratio = standard_deviation(theirs) / spread;
     const bool is_off = std::abs(mean(theirs) - mean(ours)) > 0.3 * spread || ratio < 0.6 || ratio > 1.6;
-    if (spread == 0 || theirs.empty() || !is_off) continue;
+    if (ours.size() < 2 || spread == 0 || theirs.empty() || !is_off) continue;
     if (!rescaled) rescaled = release;
     std::ranges::sort(ours);
     const std::vector<double> ranks = mid_ranks(theirs);
     auto rank = ranks.begin();
     for (double& cell : rescaled->columns[column].values) {
-      if (!is_missing(cell))
-        cell = ours[static_cast<std::size_t>(*rank++ * static_cast<double>(ours.size()))];
+      if (is_missing(cell)) continue;
+      const auto place = static_cast<std::size_t>(*rank++ * static_cast<double>(ours.size() - 1));
+      // Between two real values and not on one: that would make a near copy of whoever has an extreme value.
+      cell = kind == FieldKind::code ? ours[place] : std::midpoint(ours[place], ours[place + 1]);
     }
   }
   return rescaled;

@@ -152,6 +152,19 @@ TEST(Handful, ABlandReleaseOfAWideTableHoldsNoNearCopies) {
   expect_no_copies(find_distinctive_copies(sample(1, 1), sample(2, 0.4), nullptr, 1));
 }
 
+TEST(Handful, PuttingHeavyTailsOnTheRealScaleMakesNoNearCopies) {
+  const auto field = std::make_shared<const Field>();
+  const auto sample = [&](std::uint64_t seed, double unit) {
+    Random random(seed, "tails");
+    return TypedTable{{800, tabulate(4, [&](std::size_t) {
+                         return Series{field, tabulate(800, [&](std::size_t) {
+                                         return unit * random.normal() / random.normal();
+                                       })};
+                       })}};
+  };
+  expect_no_copies(find_distinctive_copies(sample(1, 1), sample(2, 50), nullptr, 1));
+}
+
 Points random_points(std::size_t rows, std::uint64_t seed) {
   Random random(seed, "points");
   Points points{{rows, 6}};
