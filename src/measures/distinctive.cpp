@@ -43,8 +43,9 @@ std::vector<ClosePair> pairs_where(std::vector<ClosePair> pairs, const Predicate
 
 /// A table with a few duplicate records may by chance have them all between the suspects and the release.
 /// That is rare from three on, unless the release is so large that it would hold most of them.
-bool are_too_many_for_duplicates(std::size_t suspects, double odds) {
-  return suspects >= 3 && p_of_excess(suspects, 0, odds) < 0.15;
+Proof proof_beyond_duplicates(std::size_t suspects, double odds) {
+  const double p_value = suspects < 3 ? 1 : p_of_excess(suspects, 0, odds);
+  return p_value < 0.03 ? Proof::clear : p_value < 0.15 ? Proof::doubtful : Proof::none;
 }
 
 Handful outnumbering_pairs(const PairPool& pool, const Lineup& lineup) {
@@ -89,9 +90,9 @@ class EqualCells {
     if (whose != Suspects::members) return found;
     const Lineup graded = pool_.line_up(graded_, whose);
     const Standouts beyond = outreaching(leads_of(graded.suspects), leads_of(graded.controls), graded.odds);
-    if (are_too_many_for_duplicates(beyond.count, graded.odds))
-      found.keep_stronger(
-          pool_.handful_of(std::span(graded.suspects).first(beyond.count), proof_at(beyond.p_value)));
+    const Proof proof =
+        std::min(proof_beyond_duplicates(beyond.count, graded.odds), proof_at(beyond.p_value));
+    found.keep_stronger(pool_.handful_of(std::span(graded.suspects).first(beyond.count), proof));
     return found;
   }
 
@@ -160,15 +161,15 @@ class EqualCells {
                                 return lineup.controls[i].lead >= level && explanations(duplicates[i]) == 1;
                               }).size();
     const std::size_t new_kinds = kinds == 0 ? 0 : (kinds - 1) * lineup.controls.size() / duplicates.size();
-    const bool are_many = are_too_many_for_duplicates(suspects.size(), lineup.odds);
+    const Proof by_number = proof_beyond_duplicates(suspects.size(), lineup.odds);
     // Whole copies are the likelier fault of a generator, so fewer will do.
-    const bool are_many_whole = whole >= 2 && p_of_excess(whole, 0, lineup.odds) < 0.3;
-    if ((new_kinds == 0 && are_many_whole) || (duplicates.empty() && are_many))
+    const bool are_many_whole = whole >= 2 && p_of_excess(whole, 0, lineup.odds) < 0.2;
+    if ((new_kinds == 0 && are_many_whole) || (duplicates.empty() && by_number == Proof::clear))
       return pool_.handful_of(suspects, Proof::clear);
 
     const double p_value = p_of_excess(suspects.size(), new_kinds, lineup.odds);
-    const bool is_doubtful =
-        whole > 0 || (duplicates.empty() && suspects.size() >= 2) || (new_kinds == 0 && are_many);
+    const bool is_doubtful = whole > 0 || (duplicates.empty() && suspects.size() >= 2) ||
+                             (new_kinds == 0 && by_number != Proof::none);
     return pool_.handful_of(suspects,
                             std::max(proof_at(p_value), is_doubtful ? Proof::doubtful : Proof::none));
   }
@@ -187,13 +188,15 @@ class EqualCells {
 /// find noise in proportion to each value, and rows with a few cells replaced.
 class NearCells {
  public:
+  /// `as_given` is the pool's release, or what that was rescaled from.
   NearCells(const PairPool& pool, const Points& standard_real, const Points& standard_release,
-            const std::array<Ranked, 2>& ranked, std::span<const Blocking> blockings, bool is_rescaled)
-      : pool_(pool), is_rescaled_(is_rescaled) {
-    const std::array hashes{row_hashes(pool.real), row_hashes(pool.release)};
-    // Equal rows have their own test, but that does not see a rescaled release.
+            const std::array<Ranked, 2>& ranked, std::span<const Blocking> blockings, const Frame& as_given)
+      : pool_(pool), is_rescaled_(&as_given != &pool.release) {
+    const std::array hashes{row_hashes(pool.real), row_hashes(as_given)};
+    // Equal rows have their own test. Twins stay as the controls of rows that only rescaling makes equal.
     const auto is_left_out = [&](const ClosePair& pair) {
-      return !is_rescaled && hashes[0][pair.row] == hashes[pair.in_release ? 1 : 0][pair.partner];
+      return (pair.in_release || !is_rescaled_) &&
+             hashes[0][pair.row] == hashes[pair.in_release ? 1 : 0][pair.partner];
     };
     // The log ratio of the volumes of two balls. Tables have fewer dimensions than columns, so it is too
     // high.
@@ -265,10 +268,12 @@ class NearCells {
       return pair.lead >= std::max(sense.least_lead, surprising_lead(pool_));
     });
     const Standouts found = outreaching(leads_of(suspects), leads_of(lineup.controls), lineup.odds);
-    const std::size_t fewest = is_rescaled_ ? 3 : 2;
-    const Proof most = found.count >= fewest       ? Proof::clear
-                       : found.count + 1 == fewest ? Proof::doubtful
-                                                   : Proof::none;
+    // The release may by chance hold all of a few oddly close pairs, the more easily the larger it is.
+    const bool are_enough = is_rescaled_ ? proof_beyond_duplicates(found.count, lineup.odds) == Proof::clear
+                                         : found.count >= 2 && p_of_excess(found.count, 0, lineup.odds) < 0.3;
+    const Proof most = are_enough                        ? Proof::clear
+                       : is_rescaled_ && found.count < 2 ? Proof::none
+                                                         : Proof::doubtful;
     // One odd pair can come from a corner of the table that no control lies in.
     const double p_value = found.count == 1 ? std::sqrt(found.p_value) : found.p_value;
     return pool_.handful_of(std::span(suspects).first(found.count), std::min(most, proof_at(p_value)));
@@ -320,9 +325,11 @@ DistinctiveCopies find_distinctive_copies(const TypedTable& train, const TypedTa
   const Standardiser standardiser(basis, basis);
   const Points standard_real = standardiser.one_hot(real);
 
+  const Frame as_given = with_excluded(release, excluded);
   DistinctiveCopies copies;
   // Adds to `copies`, and returns the best matches.
-  const auto search = [&](const Frame& rows, bool is_rescaled) {
+  const auto search = [&](const Frame& rows) {
+    const bool is_rescaled = &rows != &as_given;
     const PairPool pool{real, rows, train.features.rows, persons, release_persons};
     const Points standard_rows = standardiser.one_hot(rows);
     const std::vector<Blocking> blockings = random_blockings(standard_real, standard_rows, seed);
@@ -330,16 +337,15 @@ DistinctiveCopies find_distinctive_copies(const TypedTable& train, const TypedTa
     ranked[1].frequencies = {};
     if (!is_rescaled)
       copies.equal = judged(EqualCells(pool, ranked, blockings), pool, !blockings.empty(), copies);
-    const NearCells near(pool, standard_real, standard_rows, ranked, blockings, is_rescaled);
+    const NearCells near(pool, standard_real, standard_rows, ranked, blockings, as_given);
     Handful& found = is_rescaled ? copies.rescaled : copies.near;
     found = surer_count(judged(near, pool, !blockings.empty(), copies), found);
     return near.best_matches();
   };
-  const Frame rows = with_excluded(release, excluded);
-  search(rows, false);
-  if (std::optional<Frame> rescaled = onto_scale_of(real, rows)) {
-    const std::vector<RowMatch> matches = search(*rescaled, true);
-    if (straighten_scales(real, rows, matches, *rescaled)) search(*rescaled, true);
+  search(as_given);
+  if (std::optional<Frame> rescaled = onto_scale_of(real, as_given)) {
+    const std::vector<RowMatch> matches = search(*rescaled);
+    if (straighten_scales(real, as_given, matches, *rescaled)) search(*rescaled);
   }
   return copies;
 }
