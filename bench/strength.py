@@ -61,9 +61,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sets", nargs="+", choices=sets, default=sets)
     for chosen in parser.parse_args().sets:
-        print(
-            "| Release | Verdict | Best published | Best without labels | `combined` | Highest AUC without labels |"
-        )
+        print("| Release | Verdict | Best published | Best without labels | `combined` | Strongest |")
         print("|---|---|---|---|---|---|")
         for name, folders in sets[chosen].items():
             print(table_line(name, folders), flush=True)

@@ -25,6 +25,9 @@ constexpr double unanimous_share = 0.7;
 /// Otherwise a column gets a grid of its own if that is likelier by more than the choice among all grids
 /// explains.
 constexpr double dissent_margin = 8;
+/// Quantiles are only near the generator's edges until they are adjusted, which gains about this much for
+/// each.
+constexpr double gain_of_exact_edge = 3;
 constexpr std::size_t binning_rounds = 2;
 /// A release with under this share of the new values that real rows would have reuses real ones.
 constexpr double most_new_values = 0.25;
@@ -227,12 +230,15 @@ GridChoice choose_grids(const std::vector<std::vector<double>>& votes, const Ind
     return (common == 0 || own[common] >= own[common - 1]) &&
            (common + 1 == totals.size() || own[common] >= own[common + 1]);
   });
+  const Grid& grid = possible_grids()[common];
+  const double margin =
+      dissent_margin +
+      (grid.spacing == Grid::Spacing::equal_counts ? gain_of_exact_edge * static_cast<double>(grid.bins) : 0);
   GridChoice choice{Indices(votes.size(), common),
                     static_cast<double>(agreeing) >= unanimous_share * static_cast<double>(voters.size())};
   for (const std::size_t voter : voters) {
     const std::size_t own = place_of_best(votes[voter]);
-    if (!choice.is_unanimous && votes[voter][own] > votes[voter][common] + dissent_margin)
-      choice.grids[voter] = own;
+    if (!choice.is_unanimous && votes[voter][own] > votes[voter][common] + margin) choice.grids[voter] = own;
   }
   return choice;
 }
