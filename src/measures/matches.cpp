@@ -33,15 +33,18 @@ std::size_t distinct_keys(const Keys& keys) {
   return count;
 }
 
-Estimate share_of_rows(std::size_t count, const Keys& keys) {
-  return wilson(static_cast<double>(count) / static_cast<double>(keys.rows),
-                static_cast<double>(keys.persons));
+/// The share of the persons who have one of these rows.
+Estimate share_of_persons(const std::vector<Keys::Entry>& entries, const Keys& keys) {
+  const auto persons = static_cast<double>(keys.persons);
+  return wilson(static_cast<double>(distinct_persons(entries, keys.persons)) / persons, persons);
 }
 
 /// Rows whose key another person has too.
-std::size_t count_twins(const Keys& keys) {
-  std::size_t twins = 0;
-  keys.for_each_key([&](auto same) { twins += same.front().person != same.back().person ? same.size() : 0; });
+std::vector<Keys::Entry> twins_in(const Keys& keys) {
+  std::vector<Keys::Entry> twins;
+  keys.for_each_key([&](auto same) {
+    if (same.front().person != same.back().person) twins.insert(twins.end(), same.begin(), same.end());
+  });
   return twins;
 }
 
@@ -51,7 +54,7 @@ std::size_t independent_hits(const std::vector<Keys::Entry>& hits, const Keys& r
 
 /// Twins come in pairs, so they are half as many trials as they are rows.
 double p_against_twins(const std::vector<Keys::Entry>& hits, const Keys& real, const Keys& release) {
-  return fisher_greater(independent_hits(hits, real), distinct_keys(release), (count_twins(real) + 1) / 2,
+  return fisher_greater(independent_hits(hits, real), distinct_keys(release), (twins_in(real).size() + 1) / 2,
                         (real.entries.size() + 1) / 2);
 }
 
@@ -96,16 +99,15 @@ Keys cell_keys(const TypedTable& table, std::span<const double> cells) {
 
 Matches find_matches(const Keys& train, const Keys& release, const Keys* holdout) {
   const std::vector<Keys::Entry> hits = train.found_in(release);
-  const std::size_t twins = count_twins(train);
-  Matches matches{
-      .figures = {hits.size(), share_of_rows(hits.size(), train), {}, share_of_rows(twins, train).value},
-      .train_rows = tabulate(hits.size(), [&](std::size_t i) { return hits[i].row; }),
-      .train_persons = independent_hits(hits, train),
-      .p_against_twins = p_against_twins(hits, train, release)};
-  matches.excess = excess_share(matches.figures.train_share, share_of_rows(twins, train));
+  const Estimate twin_share = share_of_persons(twins_in(train), train);
+  Matches matches{.figures = {hits.size(), share_of_persons(hits, train), {}, twin_share.value},
+                  .train_rows = tabulate(hits.size(), [&](std::size_t i) { return hits[i].row; }),
+                  .train_persons = independent_hits(hits, train),
+                  .p_against_twins = p_against_twins(hits, train, release)};
+  matches.excess = excess_share(matches.figures.train_share, twin_share);
   if (holdout != nullptr) {
     const std::vector<Keys::Entry> chance_hits = holdout->found_in(release);
-    matches.figures.holdout_share = share_of_rows(chance_hits.size(), *holdout);
+    matches.figures.holdout_share = share_of_persons(chance_hits, *holdout);
     matches.p_against_holdout =
         fisher_greater(distinct_persons(hits, train.persons), train.persons,
                        distinct_persons(chance_hits, holdout->persons), holdout->persons);

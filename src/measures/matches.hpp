@@ -54,7 +54,7 @@ struct Matches {
   Indices train_rows;
   /// How many different keys of different persons those are.
   std::size_t train_persons = 0;
-  /// The share of training rows that come back beyond chance.
+  /// The share of training persons who come back beyond chance.
   Estimate excess;
   /// Training persons come back more often than holdout persons. 1 without a holdout.
   double p_against_holdout = 1;

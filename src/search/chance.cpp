@@ -23,7 +23,7 @@ constexpr std::size_t long_text_bytes = 20;
 /// Shorter texts, such as job titles, have half of their wording in common by chance.
 constexpr std::size_t note_bytes = 60;
 constexpr double suspect_p_value = 0.005;
-constexpr double seen_holdout_p_value = 0.001;
+constexpr double rare_p_value = 0.001;
 
 /// The chance of `hits` or more, given `control_hits` in a control that is `exposure` times as large.
 double p_against_control(std::size_t hits, std::size_t control_hits, double exposure) {
@@ -55,7 +55,8 @@ double p_against_chance(const Sighting& seen, const Tally& side, const Tally& co
 
 /// Whether one match alone would be remarkable. A single word or a scrap of a note is not.
 bool is_telling(const Sighting& seen) {
-  if (seen.is_shared || seen.found_decoys > 0 || seen.holdout.found_persons > 0) return false;
+  if (seen.is_shared || seen.holdout.found_persons > 0) return false;
+  if (seen.found_decoys > 0 && p_against_decoys(seen, seen.train, 1) > rare_p_value) return false;
   if (seen.form == Form::edited) return seen.twins == 0 && seen.mean_bytes >= note_bytes;
   // Decoys that were too few to be found prove nothing.
   const bool has_decoys =
@@ -81,7 +82,7 @@ Odds odds_among(const Sighting& seen, double rivals, bool is_incidental) {
   const Tally both{train.clues + holdout.clues, train.persons + holdout.persons,
                    train.found_persons + holdout.found_persons};
   odds.has_seen_holdout = meets_holdout && holdout.found_persons >= fewest_tested &&
-                          rivals * p_against_chance(seen, both, {}, 1) < seen_holdout_p_value;
+                          rivals * p_against_chance(seen, both, {}, 1) < rare_p_value;
   if (train.found_persons >= fewest_tested) {
     // A holdout that was numbered after the training table misses any range of low numbers. Decoys do not.
     if (holdout.persons > 0 && (seen.is_holdout_interleaved || p_against_decoys(seen, train, 1) < 0.05)) {
@@ -98,8 +99,8 @@ Odds odds_among(const Sighting& seen, double rivals, bool is_incidental) {
                                                                           : 1;
   const bool stands_out = train.found_persons >= fewest && is_telling(seen);
   odds.is_suspect = stands_out || odds.p_against_chance < suspect_p_value;
-  odds.is_handful =
-      stands_out && train.found_persons >= fewest_tested && seen.are_long_codes && seen.twins == 0;
+  odds.is_handful = stands_out && train.found_persons >= fewest_tested && seen.are_long_codes &&
+                    seen.twins + seen.found_decoys == 0;
   return odds;
 }
 

@@ -2,12 +2,11 @@
 
 #include <algorithm>
 #include <boost/sort/pdqsort/pdqsort.hpp>
-#include <charconv>
 #include <cmath>
 #include <tuple>
 
 #include "base/parallel.hpp"
-#include "measures/counters.hpp"
+#include "search/counting.hpp"
 #include "table/text.hpp"
 
 namespace synthwatch {
@@ -16,6 +15,8 @@ namespace {
 constexpr std::size_t clues_in_a_block = 8192;
 /// Notes longer than this in all keep only a part of their keys, which bounds the memory.
 constexpr std::size_t most_unthinned_words = 4'000'000;
+/// The runs of eight words in twelve. Notes from a template share eight by chance.
+constexpr std::uint32_t long_passage_keys = 5;
 /// With this many digits, a value is a number or a code of its own, and not an entry in a list of names.
 constexpr std::size_t long_code_digits = 6;
 /// A longer run of letters is no word that another text would hold by chance.
@@ -80,31 +81,10 @@ Indices training_clues(const Clues& found) {
                        [&](std::size_t i) { return found.values->holders[found.clues[i].value].in_train; });
 }
 
-/// Whether nearly every training clue follows another by the same step, as in 1, 2, 3 or 04-010, 04-020.
 bool counts_rows(const Clues& found) {
   const Indices clues = training_clues(found);
-  std::vector<std::pair<std::uint64_t, std::uint64_t>>
-      numbered;  // The rest of the text, and its last number.
-  for (const std::size_t clue : clues) {
-    const std::string_view text = found.text(clue);
-    const auto last_digit = std::find_if(text.rbegin(), text.rend(), is_digit);
-    const std::size_t end = text.rend() - last_digit;
-    const std::size_t begin = text.rend() - std::find_if_not(last_digit, text.rend(), is_digit);
-    std::uint64_t number = 0;
-    if (std::from_chars(text.data() + begin, text.data() + end, number).ec != std::errc()) continue;
-    const std::hash<std::string_view> hash;
-    numbered.emplace_back(mix_hash(hash(text.substr(0, begin)), hash(text.substr(end))), number);
-  }
-  const std::size_t others = clues.size() - numbered.size();
-  boost::sort::pdqsort(numbered.begin(), numbered.end());
-  numbered.erase(std::unique(numbered.begin(), numbered.end()), numbered.end());
-  std::vector<std::uint64_t> steps;
-  for (std::size_t i = 1; i < numbered.size(); ++i) {
-    if (numbered[i].first == numbered[i - 1].first)
-      steps.push_back(numbered[i].second - numbered[i - 1].second);
-  }
-  return steps.size() >= 2 && static_cast<double>(std::ranges::count(steps, std::ranges::min(steps))) >=
-                                  counter_fill * static_cast<double>(numbered.size() + others - 1);
+  const auto text = [&](std::size_t i, std::string&) -> std::string_view { return found.text(clues[i]); };
+  return find_counting({clues.size(), text}).is_counter;
 }
 
 bool are_long_codes(const Clues& found) {
@@ -190,9 +170,10 @@ void sort_out(const std::vector<SearchKey>& keys, Clues& found) {
     Clue& clue = found.clues[i];
     const Values::Holders& holders = found.values->holders[clue.value];
     const bool needs_half = found.form == Form::edited;
-    if (own[i] >= (needs_half ? 2 : 1)) clue.needed = needs_half ? std::max(2U, (own[i] + 1) / 2) : 1;
+    const std::uint32_t fewest = needs_half ? 2 : found.form == Form::long_passage ? long_passage_keys : 1;
+    if (own[i] >= fewest) clue.needed = std::max(fewest, needs_half ? (own[i] + 1) / 2 : 0);
     clue.is_shared = holders.count > 1;
-    if (paired[i] >= (needs_half ? std::max(2U, own[i]) : 1)) twins += halves[i];
+    if (paired[i] >= std::max(fewest, needs_half ? own[i] : 0)) twins += halves[i];
     if (clue.needed > 0 && holders.in_train && holders.in_holdout) ++found.twins[1];
   }
   found.twins[0] = std::llround(twins);
@@ -241,7 +222,7 @@ Values values_of(const Source& source, const SearchedTable& table) {
 
 Clues clues_of(const Values& values, Form form) {
   Clues found{.form = form, .values = &values};
-  const bool is_for_notes = form == Form::edited || form == Form::passage;
+  const bool is_for_notes = form >= Form::edited;
   if (is_for_notes && std::ranges::all_of(values.texts, is_all_digits)) return found;
   list_clues(found);
   if (counts_rows(found)) return {.form = form, .values = &values};
@@ -257,7 +238,7 @@ Clues clues_of(const Values& values, Form form) {
 
 Decoys decoys_of(const Clues& real, std::size_t count) {
   const Indices clues = training_clues(real);
-  if (clues.empty() || real.form == Form::edited || real.form == Form::passage) return {};
+  if (clues.empty() || real.form >= Form::edited) return {};
   Random random(0, "decoys");
   WordIndex drawn;
   std::vector<std::uint32_t> draws;

@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "base/parallel.hpp"
+#include "search/counting.hpp"
 #include "table/column.hpp"
 #include "table/matching.hpp"
 #include "table/numbers.hpp"
@@ -132,6 +133,16 @@ Texts distinct_cells(const Column& column, bool holds_measurements) {
           }};
 }
 
+Texts without_counters(Texts texts) {
+  const std::vector<bool> counts = find_counting(texts).counts;
+  if (!contains(counts, true)) return texts;
+  Indices kept = indices_where(texts.count, [&](std::size_t i) { return !counts[i]; });
+  const std::size_t count = kept.size();
+  return {count, [all = std::move(texts.text), kept = std::move(kept)](std::size_t i, std::string& buffer) {
+            return all(kept[i], buffer);
+          }};
+}
+
 Haystack outside_the_columns(const Table& release) {
   std::vector<std::string_view> lines = left_out_lines(release);
   for (const Column& column : release.columns) {
@@ -224,7 +235,7 @@ std::vector<Haystack> haystacks_of(std::span<const SearchedTable> tables) {
       const bool holds_measurements = columns[i].record.used && is_measured(columns[i].record);
       haystacks[first + i] = {{holds_measurements ? Place::Kind::measurements : Place::Kind::text,
                                names_at(columns, {i}, table.prefix)},
-                              distinct_cells(*columns[i].column, holds_measurements)};
+                              without_counters(distinct_cells(*columns[i].column, holds_measurements))};
     });
     haystacks.push_back(outside_the_columns(*table.release));
     for (const auto is_like : {is_piece_of_a_name, is_piece_of_a_number}) {

@@ -27,7 +27,8 @@ struct Haystack {
 /// Every column that is left out of the attacks, and those others in which most values belong to one person.
 std::vector<Source> sources_of(std::span<const SearchedTable> tables);
 
-/// All the text of the releases. Single columns come before the columns that are read as one.
+/// All the text of the releases, but for their counters. Single columns come before the columns that are read
+/// as one.
 std::vector<Haystack> haystacks_of(std::span<const SearchedTable> tables);
 
 /// The cell as it is sought: a number has no trailing zeros and no exponent, and a missing value is empty.

@@ -227,6 +227,7 @@ void add_keys(Form form, std::string_view clue, const Spelling& spelling, std::s
       return add_deletion_keys(spelling, keys);
     case Form::edited:
       return add_prose_keys(spelling, KeyKind::shingle, shingle_tokens, thinning, keys);
+    case Form::long_passage:
     case Form::passage:
       return add_prose_keys(spelling, KeyKind::passage, passage_tokens, thinning, keys);
     default:
@@ -247,7 +248,10 @@ std::optional<std::string> decoy_of(std::string_view clue, std::string_view dono
   }
   if (decoy != clue) return decoy;
   const std::string_view word = first_word(clue);
-  if (word.empty() || word.size() == clue.size() || word == first_word(donor)) return {};
+  const std::string_view rest = clue.substr(word.size());
+  const std::string_view their_rest = donor.substr(first_word(donor).size());
+  if (word.empty() || rest.empty() || their_rest.empty() || rest == their_rest || word == first_word(donor))
+    return {};
   return decoy.replace(0, word.size(), first_word(donor));
 }
 

@@ -23,6 +23,7 @@ enum class Form : std::uint8_t {
   word,          ///< One such word, as a rare surname is.
   misspelt,      ///< All of it but for one letter.
   edited,        ///< Half of the wording that sets a note apart.
+  long_passage,  ///< Twelve consecutive words of a note, or as much in several passages.
   passage,       ///< Eight consecutive words of a note.
 };
 
@@ -40,7 +41,7 @@ void add_keys(Form form, std::string_view clue, const Spelling& spelling, std::s
               std::vector<SearchKey>& keys);
 
 /// A made-up clue that chance supplies about as often as a real one: `clue` with the last two digits of
-/// `donor`, or else with its first word. None if that changes nothing, or leaves nothing of `clue`.
+/// `donor`, or else with its first word. None if that gives either of them back.
 std::optional<std::string> decoy_of(std::string_view clue, std::string_view donor);
 
 /// The forms of hash that a text may hold, judging by its characters.

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
+#include <numeric>
 #include <unordered_map>
 
 #include "base/parallel.hpp"
@@ -14,8 +16,8 @@
 namespace synthwatch {
 namespace {
 
-/// A line spells out a row if it has this share of the row's cells, and at least `fewest_cells`.
-constexpr double spelt_share = 0.8;
+/// A line has most of a row with this share of its cells. It fits none with fewer than `fewest_cells`.
+constexpr double most_cells = 0.8;
 constexpr std::size_t fewest_cells = 3;
 /// A line that more real rows fit is nobody's in particular.
 constexpr std::size_t most_fitting_rows = 2;
@@ -24,6 +26,8 @@ constexpr std::size_t most_compared_lines = 256;
 /// A total, a mean and a spread. Lines with only a few numbers are labels, unless there are very many.
 constexpr std::size_t most_summary_lines = 3;
 constexpr std::size_t most_short_lines = 50;
+/// One row of totals may lack its label.
+constexpr std::size_t most_unlabelled_lines = 1;
 /// A cell or a header's part has up to this many tokens, as a date with a time does.
 constexpr std::size_t most_cell_tokens = 8;
 /// The fewest rows that must share a label before a report may print it.
@@ -77,23 +81,25 @@ std::size_t count_numbers(const Spelling& line) {
   return indices_where(tokens.size(), starts_number).size();
 }
 
+/// How much of a row a line has.
+enum class Likeness : std::uint8_t { half, most, all };
+
 struct Fit {
   std::size_t line;
   std::size_t row;
-  /// Otherwise the line has just half of the row's cells.
-  bool spells_row;
+  Likeness likeness;
 };
 
-/// The rows that fit each line. Of those in one block, no more than it takes to see that they are many.
-std::vector<Fit> fits_of(const Table* real, const TokenRuns& runs, std::size_t lines) {
+/// The rows that fit each line: of those in one block, no more than it takes to see that they are many. A
+/// line that has all of a row may still lack `dropped` cells.
+std::vector<Fit> fits_of(const Table* real, const TokenRuns& runs, std::size_t lines, std::size_t dropped) {
   if (real == nullptr) return {};
   constexpr std::size_t block = 4096;
   std::vector<std::vector<Fit>> blocks(real->rows() / block + 1);
   parallel_blocks(real->rows(), block, [&](std::size_t begin, std::size_t end) {
     std::string buffer;
     Spelling cell;
-    Indices spelt(lines);
-    std::vector<bool> is_half_met(lines);
+    std::vector<std::array<std::size_t, 3>> fitting(lines);
     for (std::size_t row = begin; row < end; ++row) {
       std::array<std::uint32_t, most_compared_lines> met{};
       std::size_t cells = 0;
@@ -105,16 +111,71 @@ std::vector<Fit> fits_of(const Table* real, const TokenRuns& runs, std::size_t l
       }
       for (std::size_t line = 0; line < lines; ++line) {
         if (met[line] < fewest_cells || 2 * std::size_t{met[line]} < cells) continue;
-        const bool spells_row = met[line] >= spelt_share * static_cast<double>(cells);
-        if (spells_row ? spelt[line]++ <= most_fitting_rows : !is_half_met[line])
-          blocks[begin / block].push_back({line, row, spells_row});
-        is_half_met[line] = true;
+        const Likeness likeness = met[line] + dropped >= cells                           ? Likeness::all
+                                  : met[line] >= most_cells * static_cast<double>(cells) ? Likeness::most
+                                                                                         : Likeness::half;
+        if (fitting[line][static_cast<std::size_t>(likeness)]++ <= most_fitting_rows)
+          blocks[begin / block].push_back({line, row, likeness});
       }
     }
   });
   std::vector<Fit> fits;
   for (const std::vector<Fit>& some : blocks) fits.insert(fits.end(), some.begin(), some.end());
   return fits;
+}
+
+struct LeftOutLine {
+  std::string_view text;
+  std::size_t tokens = 0;
+  std::size_t numbers = 0;
+  std::size_t words = 0;
+  /// How many real rows fit it, by likeness.
+  std::array<std::size_t, 3> fitting{};
+
+  [[nodiscard]] std::size_t fitting_rows(Likeness least) const {
+    return std::reduce(fitting.begin() + static_cast<int>(least), fitting.end());
+  }
+  [[nodiscard]] bool is_personal(Likeness least) const {
+    return fitting_rows(least) > 0 && fitting_rows(least) <= most_fitting_rows;
+  }
+};
+
+/// The longest first.
+std::vector<LeftOutLine> measured_lines(const Table& release) {
+  std::vector<LeftOutLine> lines;
+  Spelling spelling;
+  for (const std::string_view text : left_out_lines(release)) {
+    spelling.read(text);
+    const std::vector<Token>& tokens = spelling.tokens();
+    const auto words = static_cast<std::size_t>(std::ranges::count(tokens, false, &Token::is_number));
+    if (tokens.size() > 1) lines.push_back({text, tokens.size(), count_numbers(spelling), words});
+  }
+  std::ranges::stable_sort(lines, std::greater(), &LeftOutLine::tokens);
+  return lines;
+}
+
+/// The lines that read like rows of data, unless so few could be a table's totals or labels.
+std::size_t count_data_lines(std::span<const LeftOutLine> lines, std::size_t width) {
+  const auto beyond = [&](std::size_t harmless, const auto& holds) {
+    const std::size_t count = std::ranges::count_if(lines, holds);
+    return count > harmless ? count : 0;
+  };
+  const auto is_numeric = [](const LeftOutLine& line, std::size_t numbers) {
+    return line.numbers >= std::max(numbers, line.words);
+  };
+  return std::max(
+      {beyond(0,
+              [](const LeftOutLine& line) {
+                return line.is_personal(Likeness::most) || line.is_personal(Likeness::all);
+              }),
+       beyond(most_unlabelled_lines,
+              [](const LeftOutLine& line) { return line.numbers >= fewest_cells && line.words == 0; }),
+       beyond(most_summary_lines,
+              [&](const LeftOutLine& line) {
+                return line.fitting_rows(Likeness::half) > 0 ||
+                       is_numeric(line, std::max(fewest_cells, width / 2));
+              }),
+       beyond(most_short_lines, [&](const LeftOutLine& line) { return is_numeric(line, 2); })});
 }
 
 /// Calls `visit` with each word that few rows hold, and each number.
@@ -134,56 +195,35 @@ void for_rare_cells(const Column& column, const Visitor& visit) {
 
 LeftOutRows find_left_out_rows(const SearchedTable& table) {
   if (table.release == nullptr || table.train.table == nullptr) return {};
-  const std::size_t many_numbers = std::max(fewest_cells, table.release->columns.size() / 2);
-  struct Line {
-    std::string_view text;
-    std::size_t tokens;
-    bool is_data;
-  };
-  std::vector<Line> lines;
-  std::size_t short_lines = 0;
-  Spelling spelling;
-  for (const std::string_view text : left_out_lines(*table.release)) {
-    spelling.read(text);
-    const std::size_t numbers = count_numbers(spelling);
-    const auto words =
-        static_cast<std::size_t>(std::ranges::count(spelling.tokens(), false, &Token::is_number));
-    short_lines += numbers >= 2 && numbers >= words ? 1 : 0;
-    if (spelling.tokens().size() >= fewest_cells)
-      lines.push_back({text, spelling.tokens().size(), numbers >= many_numbers && numbers >= words});
-  }
-  std::ranges::stable_sort(lines, std::greater(), &Line::tokens);
-  const std::size_t compared = std::min(lines.size(), most_compared_lines);
-  TokenRuns runs;
-  for (std::size_t line = 0; line < compared; ++line) runs.add(lines[line].text, line);
-
+  std::vector<LeftOutLine> lines = measured_lines(*table.release);
+  const std::size_t real_width = table.train.table->columns.size();
+  const std::size_t width = std::min(real_width, table.release->columns.size());
   LeftOutRows found;
   // A title is too short to be half of a row, and then the real tables need not be read.
-  if (compared > 0 && 2 * lines[0].tokens >= table.release->columns.size()) {
-    const std::array fits{fits_of(table.train.table, runs, compared),
-                          fits_of(table.holdout.table, runs, compared)};
-    Indices fitting_rows(compared);
+  if (!lines.empty() && 2 * lines[0].tokens >= width) {
+    const std::size_t compared = std::min(lines.size(), most_compared_lines);
+    TokenRuns runs;
+    for (std::size_t line = 0; line < compared; ++line) runs.add(lines[line].text, line);
+    const std::array fits{fits_of(table.train.table, runs, compared, real_width - width),
+                          fits_of(table.holdout.table, runs, compared, real_width - width)};
     for (const std::vector<Fit>& side : fits) {
-      for (const Fit& fit : side) {
-        lines[fit.line].is_data = true;
-        fitting_rows[fit.line] += fit.spells_row ? 1 : 0;
-      }
+      for (const Fit& fit : side) ++lines[fit.line].fitting[static_cast<std::size_t>(fit.likeness)];
     }
-    const auto lines_fitting = [&](std::size_t rows) {
-      return std::ranges::count_if(fitting_rows, [&](std::size_t fitting) { return fitting >= rows; });
-    };
-    found.are_distinctive = 4 * lines_fitting(most_fitting_rows + 1) < lines_fitting(1);
     for (std::size_t side = 0; side < fits.size(); ++side) {
       Indices& rows = side == 0 ? found.train_rows : found.holdout_rows;
       for (const Fit& fit : fits[side]) {
-        if (fit.spells_row && fitting_rows[fit.line] <= most_fitting_rows && !contains(rows, fit.row))
+        if (fit.likeness == Likeness::all && lines[fit.line].is_personal(Likeness::all) &&
+            !contains(rows, fit.row))
           rows.push_back(fit.row);
       }
     }
+    const auto lines_fitting = [&](std::size_t rows) {
+      return std::ranges::count_if(
+          lines, [&](const LeftOutLine& line) { return line.fitting_rows(Likeness::all) >= rows; });
+    };
+    found.are_distinctive = 4 * lines_fitting(most_fitting_rows + 1) < lines_fitting(1);
   }
-  const std::size_t data_lines = std::ranges::count_if(lines, &Line::is_data);
-  found.data_lines = std::max(data_lines > most_summary_lines ? data_lines : 0,
-                              short_lines > most_short_lines ? short_lines : 0);
+  found.data_lines = count_data_lines(lines, width);
   return found;
 }
 

@@ -188,7 +188,7 @@ void seek_decoys(std::vector<Hunt>& hunts, std::span<const Haystack> haystacks) 
   Indices wanted;
   for (std::size_t i = 0; i < hunts.size(); ++i) {
     for (const auto& [at, sighting] : hunts[i].sightings) {
-      if (!decoys[i].keys.empty() && !contains(wanted, at) && needs_decoys(sighting)) wanted.push_back(at);
+      if (!decoys[i].weights.empty() && !contains(wanted, at) && needs_decoys(sighting)) wanted.push_back(at);
     }
     lists.add(std::move(decoys[i].keys), std::vector<std::uint32_t>(decoys[i].weights.size(), 1));
   }
@@ -204,6 +204,8 @@ void seek_decoys(std::vector<Hunt>& hunts, std::span<const Haystack> haystacks) 
       for (const std::size_t decoy : found[at][i]) found_draws += weights[decoy];
       sighting.decoys = weights.size() - std::ranges::count(weights, 0);
       sighting.found_decoys = draws == 0 ? 0 : (found_draws * sighting.decoys + draws - 1) / draws;
+      // If every decoy was a real value, so would any made-up one be.
+      if (draws == 0 && !weights.empty()) sighting.decoys = sighting.found_decoys = 1;
     }
   }
 }

@@ -45,6 +45,10 @@ TEST(LeftOutRows, OtherRowsOfDataAreCountedSinceNoAttackSawThem) {
   EXPECT_EQ(found.data_lines, 8);
 }
 
+TEST(LeftOutRows, AFewColumnsOfBareNumbersAreData) {
+  EXPECT_EQ(rows_in(simulate_trial(300, 1), {"# 61 172.5 80.1", "# 47 158.0 66.3"}).data_lines, 2);
+}
+
 TEST(Headers, ThatHoldARareRealValueAreHidden) {
   Table train = simulate_trial(300, 1);
   train.columns.push_back(people::column("name", 0, 300, people::name));

@@ -231,6 +231,21 @@ TEST(Search, ReadsTheHeaderAndWhatWasLeftOut) {
   EXPECT_EQ(search.seen(), Seen::leak);
 }
 
+TEST(Search, ACounterInTheReleaseMeetsNobodyButRealValuesAmongItsNumbersAreFound) {
+  const auto with_gaps = [](std::size_t person) {
+    return std::to_string(1000 + 2 * person + mix_hash(1, person) % 2);
+  };
+  EXPECT_THAT(search_of(
+                  with_gaps, [](auto row) { return std::to_string(1000 + row); }, side_rows)
+                  .run()[0]
+                  .sightings,
+              testing::IsEmpty());
+  const auto counter = [](std::size_t person) {
+    return person < side_rows ? people::id(person) : std::to_string(person);
+  };
+  EXPECT_EQ(search_of(people::id, counter, 5).seen(), Seen::leak);
+}
+
 TEST(Search, AYearInATitleIsNobodysNumber) {
   const auto number = [](std::size_t person) {
     return std::to_string(2000 + 2 * person + mix_hash(1, person) % 2);
