@@ -19,6 +19,10 @@ constexpr double merit_power = 4;
 constexpr double least_variance_share = 0.02;
 /// In the second fit the variance is the first weight squared, plus this share of the first variance.
 constexpr double kept_variance_share = 0.1;
+/// Where many features do about as well as the best, choosing among them follows noise. With so many rivals,
+/// a fit with one ridge for all counts for half.
+constexpr double rivals_for_half = 10;
+constexpr double even_ridge = 50;
 
 /// The mean of each feature among the labels 1, less that among the labels 0.
 std::vector<double> mean_differences(const Matrix<float>& features, std::span<const float> labels) {
@@ -41,15 +45,22 @@ Logistic::Logistic(const Matrix<float>& features, std::span<const float> labels,
 Logistic Logistic::favouring_few(const Matrix<float>& features, std::span<const float> labels) {
   const std::vector<double> merits = mean_differences(features, labels);
   const double best = std::reduce(merits.begin(), merits.end(), 0.0, std::ranges::max);
-  std::vector<double> ridges = tabulate(merits.size(), [&](std::size_t i) {
-    const double share = merits[i] > 0 ? std::pow(merits[i] / best, merit_power) : 0;
-    return 1 / (best_variance * (least_variance_share + share));
+  const auto shares = tabulate(merits.size(), [&](std::size_t i) {
+    return merits[i] > 0 ? std::pow(merits[i] / best, merit_power) : 0;
   });
+  auto ridges = tabulate(
+      shares.size(), [&](std::size_t i) { return 1 / (best_variance * (least_variance_share + shares[i])); });
   Logistic model(features.columns());
   model.fit(features, labels, ridges);
   for (std::size_t i = 0; i < ridges.size(); ++i)
     ridges[i] = 1 / (kept_variance_share / ridges[i] + model.weights_[i] * model.weights_[i]);
   model.fit(features, labels, ridges);
+
+  Logistic even = model;
+  even.fit(features, labels, std::vector<double>(ridges.size(), even_ridge));
+  const double rivals = std::max(std::reduce(shares.begin(), shares.end()) - 1, 0.0);
+  for (std::size_t i = 0; i < model.weights_.size(); ++i)
+    model.weights_[i] = std::lerp(model.weights_[i], even.weights_[i], rivals / (rivals + rivals_for_half));
   return model;
 }
 
