@@ -2,6 +2,7 @@
 
 #include <array>
 #include <map>
+#include <tuple>
 
 #include "base/parallel.hpp"
 #include "base/random.hpp"
@@ -15,6 +16,10 @@ constexpr std::size_t agreement_levels = 20;
 /// The levels, the rest, and missing values.
 constexpr std::size_t agreement_bins = agreement_levels + 2;
 constexpr std::size_t most_column_pairs = 1000;
+/// The chance that a table of independent columns is taken to have a dependence.
+constexpr double false_dependence_rate = 0.01;
+/// A smaller holdout is too noisy to scale by.
+constexpr std::size_t fewest_scaling_rows = 50;
 
 using BinnedCells = std::vector<std::uint8_t>;
 
@@ -72,34 +77,45 @@ JointShares joint_shares(const BinnedCells& first, const BinnedCells& second) {
 
 /// One column of each table. Without a holdout, its cells are empty.
 struct ComparedColumn {
+  bool is_discrete = false;
   BinnedCells train;
   BinnedCells release;
   BinnedCells holdout;
+
+  /// Fifths show a number's dependences in far fewer rows than tenths do.
+  [[nodiscard]] std::size_t coarse_bin(std::size_t bin) const {
+    return is_discrete || bin == agreement_bins - 1 ? bin : (std::clamp<std::size_t>(bin, 1, 10) - 1) / 2;
+  }
 };
 
-/// A column paired with itself gives its own agreement.
-Agreement joint_agreement(const ComparedColumn& first, const ComparedColumn& second) {
-  const JointShares real = joint_shares(first.train, second.train);
-  const auto overlap = [&](BinnedCells ComparedColumn::*table) {
-    const JointShares other = joint_shares(first.*table, second.*table);
-    double distance = 0;
-    for (std::size_t i = 0; i < real.size(); ++i) distance += std::abs(real[i] - other[i]) / 2;
-    return std::max(0.0, 1 - distance);
-  };
-  Agreement agreement{overlap(&ComparedColumn::release)};
-  if (!first.holdout.empty()) agreement.holdout = overlap(&ComparedColumn::holdout);
-  return agreement;
+double overlap_of(const JointShares& real, const JointShares& other) {
+  double distance = 0;
+  for (std::size_t i = 0; i < real.size(); ++i) distance += std::abs(real[i] - other[i]) / 2;
+  return std::max(0.0, 1 - distance);
 }
 
-Agreement mean_agreement(std::span<const Agreement> agreements) {
-  Agreement mean;
-  for (const Agreement& agreement : agreements) {
-    mean.release += agreement.release;
-    if (agreement.holdout) mean.holdout = mean.holdout.value_or(0) + *agreement.holdout;
+/// A column paired with itself gives its own agreement. A dependence must be clear at `p_value`.
+PairAgreement compare_pair(const ComparedColumn& first, const ComparedColumn& second, double p_value) {
+  const auto residuals = [&](const JointShares& shares, std::size_t rows) {
+    Matrix<double> coarse(agreement_bins, agreement_bins);
+    for (std::size_t i = 0; i < shares.size(); ++i)
+      coarse(first.coarse_bin(i / agreement_bins), second.coarse_bin(i % agreement_bins)) += shares[i];
+    return Residuals(std::move(coarse), rows);
+  };
+  const JointShares real = joint_shares(first.train, second.train);
+  const JointShares release = joint_shares(first.release, second.release);
+  const Residuals real_residuals = residuals(real, first.train.size());
+  PairAgreement pair{.agreement = {overlap_of(real, release)}};
+  if (real_residuals.is_clear(p_value)) {
+    pair.dependence = Dependence{real_residuals.strength(),
+                                 real_residuals.kept_by(residuals(release, first.release.size()))};
   }
-  mean.release /= static_cast<double>(agreements.size());
-  if (mean.holdout) *mean.holdout /= static_cast<double>(agreements.size());
-  return mean;
+  if (first.holdout.empty()) return pair;
+  const JointShares holdout = joint_shares(first.holdout, second.holdout);
+  pair.agreement.holdout = overlap_of(real, holdout);
+  if (pair.dependence && first.holdout.size() >= fewest_scaling_rows)
+    pair.dependence->kept_by_holdout = real_residuals.kept_by(residuals(holdout, first.holdout.size()));
+  return pair;
 }
 
 std::vector<std::pair<std::size_t, std::size_t>> column_pairs(std::size_t width, std::uint64_t seed) {
@@ -112,26 +128,36 @@ std::vector<std::pair<std::size_t, std::size_t>> column_pairs(std::size_t width,
 
 }  // namespace
 
-UtilityFigures measure_agreement(const Frame& basis, const Frame& train, const Frame& release,
-                                 const Frame* holdout, std::uint64_t seed) {
+std::optional<Agreement> mean_agreement(std::span<const Agreement> agreements) {
+  if (agreements.empty()) return std::nullopt;
+  Agreement mean;
+  for (const Agreement& agreement : agreements) {
+    mean.release += agreement.release;
+    if (agreement.holdout) mean.holdout = mean.holdout.value_or(0) + *agreement.holdout;
+  }
+  mean.release /= static_cast<double>(agreements.size());
+  if (mean.holdout) *mean.holdout /= static_cast<double>(agreements.size());
+  return mean;
+}
+
+Agreements measure_agreement(const Frame& basis, const Frame& train, const Frame& release,
+                             const Frame* holdout, std::uint64_t seed) {
+  const auto pairs = column_pairs(train.width(), seed);
+  Agreements agreements{std::vector<Agreement>(train.width()), std::vector<PairAgreement>(pairs.size())};
   std::vector<ComparedColumn> columns(train.width());
-  std::vector<Agreement> singles(train.width());
   parallel_for(columns.size(), [&](std::size_t i) {
     const AgreementBins bins(basis.columns[i]);
-    columns[i] = {bins.of(train.columns[i]), bins.of(release.columns[i]),
+    columns[i] = {train.field(i).is_discrete(), bins.of(train.columns[i]), bins.of(release.columns[i]),
                   holdout != nullptr ? bins.of(holdout->columns[i]) : BinnedCells()};
-    singles[i] = joint_agreement(columns[i], columns[i]);
+    agreements.columns[i] = compare_pair(columns[i], columns[i], 0).agreement;
   });
-  const auto pairs = column_pairs(columns.size(), seed);
-  std::vector<Agreement> doubles(pairs.size());
   parallel_for(pairs.size(), [&](std::size_t i) {
-    doubles[i] = joint_agreement(columns[pairs[i].first], columns[pairs[i].second]);
+    PairAgreement& pair = agreements.pairs[i];
+    pair = compare_pair(columns[pairs[i].first], columns[pairs[i].second],
+                        false_dependence_rate / static_cast<double>(pairs.size()));
+    std::tie(pair.first, pair.second) = pairs[i];
   });
-  return {.columns = mean_agreement(singles),
-          .pairs = pairs.empty() ? std::nullopt : std::optional(mean_agreement(doubles)),
-          .pairs_compared = pairs.size(),
-          .by_column = tabulate(singles.size(),
-                                [&](std::size_t i) { return std::pair(train.field(i).name, singles[i]); })};
+  return agreements;
 }
 
 }  // namespace synthwatch

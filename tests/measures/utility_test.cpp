@@ -23,11 +23,117 @@ TEST(Utility, AgreementIsTheOverlapOfTheShares) {
   const auto field = std::make_shared<Field>(Field{.kind = FieldKind::code});
   const Frame real{4, {{field, {0, 0, 1, 1}}, {field, {0, 0, 1, missing}}}};
   const Frame release{4, {{field, {0, 0, 1, 1}}, {field, {1, 0, 0, 5}}}};
-  const UtilityFigures figures = measure_agreement(real, real, release, &real, 0);
-  EXPECT_EQ(figures.by_column.at(0).second.release, 1);
-  EXPECT_EQ(figures.by_column.at(1).second.release, 0.75);
-  EXPECT_EQ(figures.pairs.value().release, 0.25);
-  EXPECT_EQ(figures.pairs.value().holdout, 1);
+  const Agreements figures = measure_agreement(real, real, release, &real, 0);
+  EXPECT_EQ(figures.columns.at(0).release, 1);
+  EXPECT_EQ(figures.columns.at(1).release, 0.75);
+  EXPECT_EQ(figures.pairs.at(0).agreement.release, 0.25);
+  EXPECT_EQ(figures.pairs.at(0).agreement.holdout, 1);
+}
+
+TEST(Utility, StructureRunsFromShuffledColumnsToRealRowsAtAnySizeOfTheRelease) {
+  const Trial trial(4000, 1000, 1);
+  const Frame train = take_rows(trial.train, first_indices(1000));
+  for (const std::size_t rows : {400, 4000}) {
+    const auto of = [&](const Frame& release) {
+      return utility_of(
+          {to_table(train), to_table(take_rows(release, first_indices(rows))), to_table(trial.holdout)});
+    };
+    const UtilityFigures fresh = of(trial.fresh);
+    const UtilityFigures shuffled = of(with_columns_shuffled(trial.fresh));
+    EXPECT_GT(fresh.structure.value(), 0.85) << rows;
+    EXPECT_LT(shuffled.structure.value(), 0.1) << rows;
+    EXPECT_LT(shuffled.score, fresh.score - 0.4) << rows;
+    EXPECT_LT(fresh.detection.value().release.value, 0.58) << rows;
+    EXPECT_GT(shuffled.detection.value().release.value, 0.62) << rows;
+  }
+  const Frame half = stack_rows(trial.reference, with_columns_shuffled(trial.reference));
+  EXPECT_NEAR(utility_of(trial.inputs(half)).structure.value(), 0.5, 0.1);
+}
+
+TEST(Utility, IndependentColumnsHaveNoStructureToKeep) {
+  const Trial trial(500);
+  const UtilityFigures figures = utility_of(
+      {to_table(with_columns_shuffled(trial.train)), to_table(with_columns_shuffled(trial.fresh))});
+  EXPECT_FALSE(figures.structure);
+  EXPECT_TRUE(figures.rules.value().broken.empty());
+  EXPECT_GT(figures.score, 0.85);
+}
+
+/// Rows that obey four rules, with a ward that 39 of them share.
+Table lawful_table(std::uint64_t seed) {
+  constexpr std::size_t rows = 600;
+  Random random(seed, "lawful");
+  const auto draws = [&] {
+    return tabulate(rows, [&](std::size_t) { return std::round(1 + 300 * random.uniform()); });
+  };
+  const std::vector<double> relapse = draws();
+  const std::vector<double> survival = draws();
+  const std::vector<double> other = draws();
+  const auto ward = tabulate(rows, [](std::size_t row) -> std::string {
+    return row < 39 ? "secret" : row % 2 == 0 ? "east" : "west";
+  });
+  return {.columns = {
+              number_column("relapse", relapse), number_column("survival", survival),
+              number_column("death",
+                            tabulate(rows, [&](std::size_t row) { return relapse[row] + survival[row]; })),
+              text_column("ward", ward), number_column("dose", tabulate(rows, [&](std::size_t row) {
+                                                         return ward[row] == "east" ? other[row] : missing;
+                                                       }))}};
+}
+
+TEST(Utility, RulesOfEveryRealRowAreFoundAndTheirBreachesCounted) {
+  Table release = lawful_table(2);
+  EXPECT_EQ(utility_of({lawful_table(0), release, lawful_table(1)}).rules.value().release, 0);
+  for (std::size_t row = 0; row < 150; ++row)
+    release.columns[2].numbers[row] = release.columns[0].numbers[row] - 1;
+  for (std::size_t row = 300; row < 420; ++row) release.columns[4].numbers[row] = 7;
+  const RuleFigures rules = utility_of({lawful_table(0), release, lawful_table(1)}).rules.value();
+  const auto share = [&](const std::string& rule) {
+    const auto found = std::ranges::find(rules.broken, rule, &BrokenRule::rule);
+    return found == rules.broken.end() ? 0 : found->release;
+  };
+  EXPECT_EQ(share("relapse <= death"), 0.25);
+  EXPECT_EQ(share("death = relapse + survival"), 0.25);
+  EXPECT_EQ(share("if ward is west, then dose is missing"), 0.1);
+  EXPECT_EQ(rules.release, 0.35);
+  EXPECT_EQ(rules.holdout, 0);
+}
+
+TEST(Utility, OnlyWhatFortyPersonsShareIsNamed) {
+  const auto page = [](const std::string& by) {
+    AuditInputs inputs{lawful_table(0), lawful_table(2)};
+    // Each person has 20 rows, so no level is that of 40 persons.
+    for (Table* table : {&inputs.train, &inputs.synthetic}) {
+      if (!by.empty())
+        table->columns.push_back(
+            number_column(by, tabulate(600, [](std::size_t row) { return static_cast<double>(row % 30); })));
+    }
+    return to_json(audit(inputs, {.columns = {.by = by}, .only = {"utility"}}));
+  };
+  EXPECT_THAT(page(""),
+              testing::AllOf(testing::HasSubstr("\"west\""), testing::Not(testing::HasSubstr("secret\""))));
+  EXPECT_THAT(page("person"), testing::Not(testing::ContainsRegex("[\" ]west")));
+}
+
+TEST(Utility, LinkedTablesAddRowsPerPersonAndStructureAcrossTables) {
+  const auto of = [](Table release) {
+    return audit({simulate_clinic(400, 0), std::move(release), simulate_clinic(400, 1)},
+                 {.columns = {.by = "patient_id"}, .only = {"utility"}})
+        .utility.figures.value()
+        .linked.value();
+  };
+  const Table fresh = simulate_clinic(400, 2);
+  EXPECT_GT(of(fresh).rows_per_person.value().release, 0.85);
+  EXPECT_GT(of(fresh).structure_across_tables.value(), 0.7);
+
+  Table strangers = fresh;
+  Random(1, "strangers").shuffle(strangers.linked[0].columns[0].numbers);
+  EXPECT_LT(of(strangers).structure_across_tables.value(), 0.3);
+
+  Table thinned = fresh;
+  Table& visits = thinned.linked[1];
+  visits = take_rows(visits, indices_where(visits.rows(), [](std::size_t row) { return row % 3 == 0; }));
+  EXPECT_LT(of(thinned).rows_per_person.value().release, 0.6);
 }
 
 TEST(Utility, TheScoreFallsAsNoiseGrows) {
