@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import subprocess
 import sys
 import time
@@ -74,10 +75,12 @@ def as_files():
 
 @pytest.fixture(scope="session")
 def figures():
-    """A report without what says where its tables came from."""
+    """A report without what says where its tables came from, and with options spelled as flags."""
 
     def strip(report):
-        report = json.loads(report.read_text()) if isinstance(report, Path) else report.to_dict()
+        text = report.read_text() if isinstance(report, Path) else report.to_json()
+        text = text.replace("`report.records`", "--records")
+        report = json.loads(re.sub(r"`(\w+)=`", lambda keyword: "--" + keyword[1].replace("_", "-"), text))
         record = report.get("record", report)
         del record["command"]
         record["inputs"] = [(each["role"], each["rows"]) for each in record.get("inputs", [])]

@@ -142,7 +142,7 @@ def test_a_broken_custom_attack_raises(tables, attack, error):
         ({"seed": -1}, TypeError, "seed must be a whole number"),
         ({"threads": 0}, synthwatch.Error, "threads"),
         ({"tolerate": 2}, ValueError, "`tolerate=` must be .* 0.01 for 1%"),
-        ({"k": 5}, synthwatch.Error, "give its method"),
+        ({"k": 5}, synthwatch.Error, "without `method=`"),
         ({"claimed_epsilon": -1}, synthwatch.Error, "epsilon"),
         ({"density": "gan"}, synthwatch.Error, "flow"),
         ({"method": "gan"}, synthwatch.Error, "smote"),
@@ -214,7 +214,7 @@ def test_the_package_runs_the_same_command(command):
 def test_each_option_of_the_command_is_a_keyword(name, keywords, command):
     options = re.findall(r"^ +--([a-z-]+)", command(name, "--help").stdout, re.MULTILINE)
     offered = {*keywords.__optional_keys__, *inspect.signature(getattr(synthwatch, name)).parameters}
-    done_otherwise = {"out", "records", "command", "timeout", "group"}
+    done_otherwise = {"out", "records", "command", "name", "timeout", "group"}
     assert "seed" in options
     assert {option.replace("-", "_") for option in options} - offered - done_otherwise == set()
 

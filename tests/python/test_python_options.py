@@ -37,7 +37,7 @@ def test_assess_advises_no_option_that_it_lacks(real):
         return fresh
 
     study = synthwatch.assess(rows, one_real_row, repeats=1, only="checks").to_json()
-    assert "copy" in study
+    assert "1 person" in study
     assert "records" not in study
 
 
