@@ -1,7 +1,9 @@
+#include "base/caller.hpp"
 #include "io/folders.hpp"
 #include "io/output.hpp"
 #include "module/keywords.hpp"
 #include "module/results.hpp"
+#include "report/studies/release_files.hpp"
 #include "synthwatch/assess.hpp"
 #include "synthwatch/benchmark.hpp"
 
@@ -37,8 +39,15 @@ AssessResult run_assess(const Table& real, const nb::dict& keywords, const nb::d
   options.audit.custom_attacks = custom_attacks_in(tools);
   options.audit.command = tool_named<std::string>(tools, "call");
   options.jobs = job_options_in(tools);
-  check_outputs(assess_paths(options.jobs.folder), std::array{std::filesystem::path(real.source)});
-  return without_gil([&] { return assess(real, options, monitor.control()); });
+  const auto release = tool_named<std::filesystem::path>(tools, "release");
+  options.release = !release.empty();
+  const CallerScope caller(Command::assess);
+  check_assess_outputs(real, options, release);
+  return without_gil([&] {
+    AssessResult result = assess(real, options, monitor.control());
+    save(result, options.jobs.folder, release);
+    return result;
+  });
 }
 
 BenchmarkResult run_benchmark(const std::filesystem::path& folder, const nb::dict& keywords,

@@ -130,6 +130,16 @@ class Assessment(_Study[_engine.AssessResult]):
         return self._fields.get("recommended")
 
     @property
+    def released(self) -> bool:
+        """Whether `release=` was written, because the setting and the file both passed."""
+        return self.release is not None and bool(self.release["cleared"])
+
+    @property
+    def release(self) -> dict[str, Any] | None:
+        """With `release=`: its `summary`, `findings`, `limits`, and the `file`'s hash. It holds no rows."""
+        return self._fields.get("release")
+
+    @property
     def settings(self) -> list[dict[str, Any]]:
         """Each has a `name`, a `verdict`, a `risk` and a `utility`."""
         return list(self._fields["settings"])

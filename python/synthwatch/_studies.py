@@ -28,6 +28,7 @@ def assess(
     real: Any,
     generator: Generator | Iterable[Generator] | Mapping[str, Generator] | None = None,
     *,
+    release: FilePath | None = None,
     custom_attacks: Attack | Iterable[Attack] | Mapping[str, Attack] | None = None,
     executor: Executor | None = None,
     out: FilePath | None = None,
@@ -40,6 +41,8 @@ def assess(
         real: A frame, array or path.
         generator: A function from a training frame to a release, or a dict of them by name. If it has a
             parameter named `seed` or `rows`, that is passed too. One that raises is never cleared.
+        release: A CSV file or, for linked tables, a folder. The recommended setting runs here on all the
+            rows, and its output is written only if it passes its own checks too: see `Assessment.released`.
         custom_attacks: As for `audit`.
         executor: Runs the jobs, for instance Dask's `client.get_executor()`. Its workers see the real table.
         out: A folder for the result. Finished jobs are kept there, and a second call resumes from them.
@@ -55,10 +58,9 @@ def assess(
     functions = Functions(Form.of(real) if attacks or generators else Form("mapping"), attacks, generators)
     tools = _job_options(functions, run, executor, out, functions_key)
     tools["call"] = recorded_call(_engine.Command.assess, settings)
-    result = Assessment(run.call(_engine.assess, table, settings, tools))
-    if out is not None:
-        result.save(out)
-    return result
+    if release is not None:
+        tools["release"] = output_path(release)
+    return Assessment(run.call(_engine.assess, table, settings, tools))
 
 
 def benchmark(

@@ -11,6 +11,7 @@
 #include "study/game.hpp"
 #include "study/job_dispatch.hpp"
 #include "study/pooling.hpp"
+#include "study/release.hpp"
 #include "synthwatch/split.hpp"
 #include "table/dataset.hpp"
 
@@ -154,6 +155,21 @@ struct Assessment {
     }
   }
 
+  /// It is no job, since no outcome that is kept or carried may hold a release. A file that fails is not made
+  /// again, or any generator would pass in the end.
+  void release_the_best(const Table& real) {
+    const std::size_t index = std::ranges::find_if(result.settings,
+                                                   [&](const AssessedSetting& setting) {
+                                                     return result.recommended == setting.name;
+                                                   }) -
+                              result.settings.begin();
+    result.release = index == result.settings.size()
+                         ? AssessedRelease{.summary = "No file was made."}
+                         : release_all_rows(real, result.settings[index].generator,
+                                            job_for(index, JobKind::cell, options.audit.seed).audit, options,
+                                            result.failures);
+  }
+
   /// The game tests the claim, so no job holds it, and one run's cells serve any claim.
   [[nodiscard]] PlannedJob job_for(std::size_t setting, JobKind kind, std::uint64_t seed) const {
     PlannedJob job{
@@ -213,18 +229,24 @@ std::string assessment_summary(const AssessResult& result) {
       fmt::format("Of {}, {} leaked{}.", counted(result.settings.size(), "setting"), leaking,
                   undecided > 0 ? fmt::format(" and {} could not be decided", undecided) : "");
   if (!result.recommended) return "There is no setting to recommend: none passed its audits. " + tally;
+  const char* caution = result.release ? "" : " Check the release itself before it goes out.";
   if (tolerated_leak(result) != nullptr) {
     return fmt::format(
-        "The most useful setting that stays within the tolerated size is \"{}\", and it does leak: {} Audit "
-        "the "
-        "release itself before it goes out.",
-        *result.recommended, tolerated_leak(result)->message);
+        "The most useful setting that stays within the tolerated size is \"{}\", and it does leak: {}{}",
+        *result.recommended, tolerated_leak(result)->message, caution);
   }
   return fmt::format(
       "The most useful setting in which no leak was found is \"{}\", and it passed again on a fresh split. "
-      "{} An audit can show a leak, but never that there is none: audit the release itself before it goes "
-      "out.",
-      *result.recommended, tally);
+      "{} An audit can show a leak, but never that there is none.{}",
+      *result.recommended, tally, caution);
+}
+
+void add_privacy_note(const AssessOptions& options, AssessResult& result) {
+  const auto is_private = [](const GeneratorOptions& generator) { return generator.epsilon.has_value(); };
+  if (!options.audit.claimed_epsilon && std::ranges::none_of(options.generators, is_private)) return;
+  result.summary +=
+      " Differential privacy covers one file at an epsilon fixed beforehand. Choosing epsilon, or whether to "
+      "release, by looking at the data is outside the guarantee, and so is this report.";
 }
 
 }  // namespace
@@ -265,7 +287,9 @@ AssessResult assess(const Table& real, const AssessOptions& options, const Contr
     merge_game(setting);
   }
   study.confirm_the_best();
+  if (options.release) study.release_the_best(real);
   study.result.summary = assessment_summary(study.result);
+  add_privacy_note(options, study.result);
   return std::move(study.result);
 }
 

@@ -1,6 +1,8 @@
 #include "base/fail.hpp"
 #include "base/random.hpp"
 #include "generators/outside_command.hpp"
+#include "model/sizes.hpp"
+#include "persons/repeats.hpp"
 #include "study/tasks.hpp"
 #include "synthwatch/split.hpp"
 
@@ -18,6 +20,45 @@ OutsideGenerator named_generator(const std::string& name, const JobTools& tools)
   };
 }
 
+/// About one random split in a hundred is unfit by chance. If so many in a row are, chance is not the cause.
+constexpr std::size_t most_draws = 4;
+
+Split drawn_split(const CellTask& task, const Table& real, const AuditOptions& options, std::size_t draw) {
+  const ColumnOptions& columns = options.columns;
+  return split(real, {task.holdout_share, columns.by, Random(options.seed, "cell split", draw)(),
+                      columns.schema, columns.ignore, false});
+}
+
+AuditResult audit_split(const CellTask& task, const Table& real, AuditOptions options, const JobTools& tools,
+                        std::size_t draw) {
+  Split parts = drawn_split(task, real, options, draw);
+  // A generator of linked tables is asked for so many persons.
+  const std::size_t wanted = real.linked.empty() ? parts.train.rows() : parts.members;
+  MadeRelease release = make_release(parts.train, wanted, Random(options.seed, "cell release", draw)(),
+                                     task.outside, options, tools);
+  // A few rows leak little, whatever the generator would do with more.
+  if (2 * release.table.rows() < parts.train.rows()) {
+    fail("the generator made only {} rows from {}; make it write as many", release.table.rows(),
+         parts.train.rows());
+  }
+  if (task.outside_shadow_runs) options.shadow_generator = named_generator(task.outside, tools);
+  return audit({.train = std::move(parts.train),
+                .synthetic = std::move(release.table),
+                .holdout = std::move(parts.holdout),
+                .links = std::move(release.links)},
+               options);
+}
+
+/// Whether an unfit split may be so by chance. Persons with rows on both sides are no bad luck:
+/// a new split could only hide them.
+bool was_unlucky(const AuditResult& result, const Split& parts, const ColumnOptions& columns) {
+  if (result.unit == Unit::person) return true;
+  if (const auto& checks = result.checks.figures;
+      checks && checks->holdout.figures && checks->holdout.figures->shared_persons > 0)
+    return false;
+  return !find_repeated_persons(align(std::array{&parts.train, &parts.holdout}, 2, columns).tables);
+}
+
 }  // namespace
 
 MadeRelease make_release(const Table& train, std::size_t rows, std::uint64_t seed, const std::string& outside,
@@ -29,29 +70,20 @@ MadeRelease make_release(const Table& train, std::size_t rows, std::uint64_t see
   return {std::move(made.table), std::move(made.links)};
 }
 
-AssessedCell run_cell(const CellTask& task, const Table& real, AuditOptions options, const JobTools& tools) {
-  const ColumnOptions& columns = options.columns;
-  Split parts = split(real, {task.holdout_share, columns.by, Random(options.seed, "cell split")(),
-                             columns.schema, columns.ignore, false});
-  // A generator of linked tables is asked for so many persons.
-  const std::size_t wanted = real.linked.empty() ? parts.train.rows() : parts.members;
-  MadeRelease release =
-      make_release(parts.train, wanted, Random(options.seed, "cell release")(), task.outside, options, tools);
-  // A few rows leak little, whatever the generator would do with more.
-  if (2 * release.table.rows() < parts.train.rows()) {
-    fail("the generator made only {} rows from {}; make it write as many", release.table.rows(),
-         parts.train.rows());
+AssessedCell run_cell(const CellTask& task, const Table& real, const AuditOptions& options,
+                      const JobTools& tools) {
+  std::size_t draw = 0;
+  AuditResult result = audit_split(task, real, options, tools, draw);
+  while (draw + 1 < most_draws && result.verdict == Verdict::inconclusive &&
+         has_kind(result.findings, FindingKind::holdout) &&
+         was_unlucky(result, drawn_split(task, real, options, draw), options.columns)) {
+    result = audit_split(task, real, options, tools, ++draw);
   }
-  if (task.outside_shadow_runs) options.shadow_generator = named_generator(task.outside, tools);
-  AuditResult result = audit({.train = std::move(parts.train),
-                              .synthetic = std::move(release.table),
-                              .holdout = std::move(parts.holdout),
-                              .links = std::move(release.links)},
-                             options);
   AssessedCell cell{.verdict = result.verdict,
                     .findings = std::move(result.findings),
                     .tolerated = std::move(result.tolerated),
-                    .limits = std::move(result.limits)};
+                    .limits = std::move(result.limits),
+                    .unfit_splits = draw};
   if (const auto& membership = result.membership.figures) {
     const AttackFigures& attack = *find_attack(*membership, membership->headline);
     cell.attack = membership->headline;

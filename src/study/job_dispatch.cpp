@@ -60,12 +60,15 @@ Json kept_outcome(const std::filesystem::path& path, const std::string& key) {
 std::string error_of(const Json& outcome, const std::filesystem::path& folder) {
   if (!outcome.contains("private_error"))
     return outcome.value("error", "the runner returned another job's outcome");
-  const std::string text = outcome.at("private_error");
-  return "the run failed; its log is " +
-         write_private_log(folder.empty() ? folder : folder / "logs", text + "\n").string();
+  return logged_failure(outcome.at("private_error"), folder);
 }
 
 }  // namespace
+
+std::string logged_failure(const std::string& text, const std::filesystem::path& folder) {
+  return "the run failed; its log is " +
+         write_private_log(folder.empty() ? folder : folder / "logs", text + "\n").string();
+}
 
 std::string file_sha256(const std::filesystem::path& path) {
   return sha256_of(read_bytes(path));

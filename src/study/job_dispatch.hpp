@@ -36,6 +36,9 @@ struct JobDispatcher {
   [[nodiscard]] std::vector<JobOutcome> run(std::span<const PlannedJob> jobs, std::string_view stage) const;
 };
 
+/// Puts text that may quote a real row in an owner-only log of the study, and says where.
+std::string logged_failure(const std::string& text, const std::filesystem::path& folder);
+
 std::string file_sha256(const std::filesystem::path& path);
 
 }  // namespace synthwatch

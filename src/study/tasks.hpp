@@ -15,7 +15,8 @@ namespace synthwatch {
 std::string pack_table(const Table& table);
 Table unpack_table(std::string_view bytes);
 
-/// One split, one release and its audit. The options' seed decides all three.
+/// One split, one release and its audit. The options' seed decides all three. A split that is unfit by chance
+/// is drawn again.
 struct CellTask {
   /// The outside generator's name, unless the options declare a built-in one.
   std::string outside;
@@ -24,7 +25,8 @@ struct CellTask {
 };
 SYNTHWATCH_JSON_FORM(CellTask, outside, outside_shadow_runs, holdout_share)
 
-AssessedCell run_cell(const CellTask& task, const Table& real, AuditOptions options, const JobTools& tools);
+AssessedCell run_cell(const CellTask& task, const Table& real, const AuditOptions& options,
+                      const JobTools& tools);
 
 struct MadeRelease {
   Table table;

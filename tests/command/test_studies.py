@@ -1,4 +1,5 @@
 import csv
+import hashlib
 import json
 import os
 import random
@@ -62,6 +63,60 @@ def test_assess_recommends_the_most_useful_setting_without_a_leak(synthwatch, re
     assert good["confirmation"]["verdict"] == "no_leak_found"
     assert good["confirmation"] not in good["repeats"]
     assert "<svg" in (tmp_path / "assess.html").read_text()
+
+
+@pytest.mark.parametrize(
+    ("on_half", "on_all", "code"),
+    [
+        ("cp $3 $2", "cp $3 $2", 0),
+        ("cp $3 $2", "cp $1 $2", 1),
+        ("cp $1 $2", "", 1),
+        ("cp $3 $2", "exit 7", 2),
+    ],
+)
+def test_the_release_is_written_only_if_the_setting_and_the_file_pass(
+    synthwatch, real, tmp_path, on_half, on_all, code
+):
+    fresh = write_sample(tmp_path / "fresh.csv", "fresh")
+    script = shell_script(tmp_path, f"if [ $4 = 300 ]; then {on_all or ':'}; else {on_half}; fi")
+    release, out = tmp_path / "synthetic.csv", tmp_path / "out"
+    options = ["--name", "mine", "--repeats", 1, "--release", release, "--out", out]
+    run = synthwatch("assess", "--real", real, "--command", f"{script} {fresh} {{rows}}", *options)
+    assert run.returncode == code, run.stdout + run.stderr
+    result = result_in(out)
+    assert result["settings"][0]["name"] == "mine"
+    assert release.exists() == result["release"]["cleared"] == (code == 0)
+    if code == 0:
+        sha256 = hashlib.sha256(release.read_bytes()).hexdigest()
+        assert sha256 == result["release"]["file"]["sha256"]
+        assert sha256 in run.stdout and sha256 in (out / "assess.html").read_text()
+        row = release.read_text().splitlines()[1]
+        assert not [path for path in out.rglob("*.*") if row in path.read_text()]
+
+
+def test_a_narrowed_assessment_releases_nothing_and_the_real_table_is_never_replaced(
+    synthwatch, real, tmp_path
+):
+    command = [
+        "--command",
+        f"{shell_script(tmp_path, 'cp $3 $2')} {write_sample(tmp_path / 'new.csv', 'new')}",
+    ]
+    run = synthwatch("assess", "--real", real, *command, *QUICK, "--release", tmp_path / "synthetic.csv")
+    assert run.returncode == 3
+    assert not (tmp_path / "synthetic.csv").exists()
+    assert "would replace" in synthwatch("assess", "--real", real, *command, "--release", real).stderr
+
+
+def test_shuffled_columns_score_far_below_a_real_generator(synthwatch, public_data, tmp_path):
+    def utility(folder):
+        files = [(f"--{role}", next(folder.glob(f"{role}.*"))) for role in ("train", "holdout", "synthetic")]
+        synthwatch("audit", *sum(files, ()), "--only", "utility", "--out", tmp_path)
+        return result_in(tmp_path, "report")["utility"]
+
+    shuffled = utility(public_data / "wrong_verdicts" / "utility_shuffle")
+    assert shuffled["structure"] < 0.1
+    assert "rtime <= dtime" in [broken["rule"] for broken in shuffled["rules"]["broken"]]
+    assert shuffled["score"] < utility(public_data / "model_releases" / "rotterdam_synthpop")["score"] - 0.4
 
 
 def test_assess_says_when_every_setting_leaks_and_holds_no_real_value(synthwatch, real, tmp_path):
@@ -147,6 +202,8 @@ def test_a_hung_generator_leaves_no_process_and_no_real_rows(binary, real, tmp_p
         (["--command", "no-such-program {train} {out}"], "no program"),
         (["--command", "cp real.csv {out}"], "lacks {train}"),
         (["--command", ""], "lacks {train}"),
+        (["--command", "cp {train} {out}", "--name", "a", "--name", "b"], "one --name for each"),
+        (["--release", ""], "--release"),
         (["--method", "smot"], "smot"),
         (["--k", "0"], "at least 1"),
         (["--target", "nothing"], "nothing"),

@@ -1,8 +1,10 @@
+import hashlib
 import multiprocessing
 import os
 import time
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
+import numpy as np
 import pytest
 import synthwatch
 
@@ -41,6 +43,35 @@ def test_assess_takes_functions_and_never_clears_one_that_fails(real, tmp_path):
     assert study.recommended == "simulator"
     assert study.failures and "real row" not in "".join(study.failures)
     assert (tmp_path / "assess.json").read_text() == study.to_json()
+
+
+def test_a_function_gives_a_checked_release_of_linked_tables(tmp_path):
+    def clinic(seed, rows):
+        draw = np.random.default_rng(seed)
+        owners = np.repeat(np.arange(rows), draw.integers(1, 4, rows))
+        return {
+            "patients": {"id": np.arange(rows), "age": draw.normal(60, 9, rows)},
+            "visits": {"id": owners, "pulse": draw.normal(70, 9, len(owners))},
+        }
+
+    asked = []
+
+    def simulator(train, rows, seed):
+        asked.append(rows)
+        return clinic(len(asked), rows)
+
+    folder = tmp_path / "release"
+    study = synthwatch.assess(clinic(0, 300), simulator, by="id", repeats=1, release=folder)
+    assert study.released, study
+    assert asked == [150, 150, 300]
+    hashes = {path.stem: hashlib.sha256(path.read_bytes()).hexdigest() for path in folder.iterdir()}
+    assert hashes == study.release["file"]["tables"]
+    assert synthwatch.Assessment.from_json(study.to_json()).to_html() == study.to_html()
+
+    (folder / "notes.txt").write_text("unchecked")
+    with pytest.raises(synthwatch.Error, match="would go out unchecked"):
+        synthwatch.assess(clinic(0, 300), simulator, by="id", release=folder)
+    assert len(asked) == 3
 
 
 def test_jobs_that_call_a_function_resume_only_under_a_key(real, tmp_path):

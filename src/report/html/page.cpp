@@ -46,10 +46,7 @@ std::string to_html(const AuditResult& result) {
     if (!section.figures) return;
     Passage passage = describe(*section.figures, result);
     appendix += take_long_grids(passage);
-    Html plots;
-    for (const AnyPlot& plot : passage.plots)
-      plots += std::visit([](const auto& any) { return to_html(any); }, plot);
-    (definition_of(section).leads ? leading : others) += to_html(passage, plots, name);
+    (definition_of(section).leads ? leading : others) += to_html(passage, to_html(passage.plots), name);
   });
   return whole_page("Privacy audit of a synthetic table", subtitle_of(result.record),
                     filled(templates::audit_html, {{"verdict", verdict_part(result)},

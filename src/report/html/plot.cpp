@@ -274,4 +274,10 @@ Html to_html(const RowPlot& plot) {
   return plot_figure(plot.title, plot.caption, legend, plot_width, bottom + bottom_margin, drawing);
 }
 
+Html to_html(const std::vector<AnyPlot>& plots) {
+  Html figures;
+  for (const AnyPlot& plot : plots) figures += std::visit([](const auto& any) { return to_html(any); }, plot);
+  return figures;
+}
+
 }  // namespace synthwatch

@@ -8,5 +8,6 @@ namespace synthwatch {
 
 Html to_html(const Plot& plot);
 Html to_html(const RowPlot& plot);
+Html to_html(const std::vector<AnyPlot>& plots);
 
 }  // namespace synthwatch

@@ -5,7 +5,10 @@
 #include "report/html/parts.hpp"
 #include "report/html/plot.hpp"
 #include "report/terminal.hpp"
+#include "sections/checks/section.hpp"
+#include "sections/utility/section.hpp"
 #include "synthwatch/assess.hpp"
+#include "table/text.hpp"
 
 namespace synthwatch {
 namespace {
@@ -37,7 +40,8 @@ Grid settings_grid(const AssessResult& result) {
 Grid audits_grid(const AssessResult& result) {
   Grid grid{{"Audit", "Result", "Utility", "Found at 1% false alarms", "AUC"}};
   const auto add = [&](const std::string& name, const AssessedCell& cell) {
-    grid.rows.push_back(cell.error.empty() ? figure_row(name, outcome_words(cell.verdict), cell)
+    const char* redrawn = cell.unfit_splits > 0 ? " (drawn again)" : "";
+    grid.rows.push_back(cell.error.empty() ? figure_row(name + redrawn, outcome_words(cell.verdict), cell)
                                            : std::vector{name, "failed: " + cell.error});
   };
   for (const AssessedSetting& setting : result.settings) {
@@ -63,7 +67,9 @@ Plot risk_against_utility(const AssessResult& result) {
     auto trace = std::ranges::find(plot.traces, setting.generator, &PlotTrace::name);
     if (trace == plot.traces.end())
       trace = plot.traces.insert(trace, {setting.generator, PlotMark::joined_points});
-    const std::string label = setting.k ? fmt::format("k = {}", *setting.k) : setting.name;
+    // The legend names the generator, and the label what sets this setting apart.
+    const std::string prefix = setting.generator + ", ";
+    const std::string label = setting.name.substr(setting.name.starts_with(prefix) ? prefix.size() : 0);
     trace->points.push_back({exactly(*setting.utility), *setting.risk,
                              result.recommended == setting.name ? label + ", recommended" : label});
     for (const double side : {-0.01, 0.01})
@@ -109,7 +115,60 @@ std::vector<std::string> setting_reasons(const AssessResult& result) {
   return reasons;
 }
 
+/// Each of the release's files, with its hash.
+std::vector<std::string> release_hashes(const InputRecord& file) {
+  std::vector<std::string> hashes;
+  for (const auto& [name, sha256] : file.tables)
+    hashes.push_back(fmt::format("{}.csv: SHA-256 {}", name, sha256));
+  if (hashes.empty()) hashes.push_back("SHA-256 " + file.sha256);
+  return hashes;
+}
+
+/// All that stands against the release, or was let pass.
+std::vector<std::string> release_objections(const AssessedRelease& release) {
+  std::vector<std::string> objections;
+  for (const Finding& finding : release.findings) objections.push_back(finding.message);
+  for (const Finding& finding : release.tolerated) objections.push_back("Tolerated: " + finding.message);
+  objections.insert(objections.end(), release.limits.begin(), release.limits.end());
+  return objections;
+}
+
+Html release_sections(const AssessedRelease& release) {
+  if (!release.file) return {};
+  Html hashes;
+  for (const std::string& hash : release_hashes(*release.file))
+    hashes += html("<p><samp>{}</samp></p>\n", hash);
+  Html sections = html(
+      "<section id=\"release\"><h2>The file</h2>\n{}{}{}</section>\n",
+      paragraph(
+          "No real person is left outside a file made from all of them, so no attack on it has a control. "
+          "The setting's audits answer for membership, singling out, linkability and inference. The file "
+          "itself went through every check that needs no holdout. This report is about these bytes only:"),
+      hashes, bullets(release_objections(release)));
+  const auto add = [&](const auto& section) {
+    if (!section.figures) return;
+    Passage passage = describe(*section.figures, AuditResult());
+    passage.title += " of the file";
+    sections += to_html(passage, to_html(passage.plots));
+  };
+  add(release.checks);
+  add(release.utility);
+  return sections;
+}
+
+Html release_banner(const AssessResult& result, const AssessedRelease& release) {
+  const std::string text = release.summary + " " + result.summary;
+  if (!release.findings.empty()) return banner(Verdict::leak_found, "The file leaks", text);
+  if (!release.cleared) return banner(Verdict::inconclusive, "No file was cleared", text);
+  const bool is_qualified = tolerated_leak(result) != nullptr || !release.tolerated.empty();
+  return banner(Verdict::no_leak_found,
+                is_qualified ? "No leak beyond the tolerated size in the file or its setting"
+                             : "No leak found in the file or its setting",
+                text, is_qualified);
+}
+
 Html assessment_banner(const AssessResult& result) {
+  if (result.release && result.recommended) return release_banner(result, *result.release);
   if (result.recommended && tolerated_leak(result) != nullptr) {
     return banner(Verdict::no_leak_found, "No leak beyond the tolerated size with " + *result.recommended,
                   result.summary, true);
@@ -123,17 +182,20 @@ Html assessment_banner(const AssessResult& result) {
 }
 
 std::string next_step(const AssessResult& result) {
-  if (result.recommended) {
-    return "Divide the table with `synthwatch split`, generate from the training part with a seed that "
-           "nobody else knows, and run `synthwatch audit` on that release.";
-  }
+  if (result.release && result.release->cleared)
+    return "Send only the file with this report's hash, and only one file: each further one tells more.";
+  if (result.release && result.recommended)
+    return "Release nothing yet. Mend the cause: running again until a file passes clears nothing.";
+  if (result.recommended)
+    return fmt::format("Run again with {} to make a file from all the rows and have it checked.",
+                       "release"_option);
   if (std::ranges::count(result.settings, Verdict::inconclusive, &AssessedSetting::verdict) > 0)
     return "Release nothing from these settings yet. Mend what left some undecided, and run the same command "
            "again.";
   return fmt::format(
       "Release nothing from these settings. The known remedy is a generator with differential privacy "
-      "over every step, which {} and {} can assess.",
-      "command"_option, "claimed_epsilon"_option);
+      "over every step and a small epsilon: see aim, under {} and {}.",
+      "method"_option, "epsilon"_option);
 }
 
 }  // namespace
@@ -146,6 +208,14 @@ std::string to_text(const AssessResult& result) {
     text += "\n" + game.title + "\n" + wrapped(game.summary, 2) + "\n" + to_text(game.grids[0]);
   if (!result.record.notes.empty()) text += "\nHow the table was read\n";
   for (const std::string& note : result.record.notes) text += wrapped(note, 4).replace(2, 1, "-");
+  if (const auto& release = result.release) {
+    text += "\nThe file\n" + wrapped(release->summary, 2);
+    if (release->cleared) {
+      if (release->utility.figures)
+        text += wrapped(describe(*release->utility.figures, AuditResult()).summary, 2);
+      for (const std::string& hash : release_hashes(*release->file)) text += "  " + printable(hash) + "\n";
+    }
+  }
   return text + "\n" + wrapped(next_step(result));
 }
 
@@ -156,6 +226,7 @@ std::string to_html(const AssessResult& result) {
       Passage{.title = "The settings", .summary = next_step(result), .grids = {settings_grid(result)}},
       plot.traces.empty() ? Html() : to_html(plot));
   body += html("<section><h2>Why</h2>\n{}</section>\n", bullets(setting_reasons(result)));
+  if (result.release) body += release_sections(*result.release);
   if (const Passage game = game_passage(result); !game.summary.empty()) body += to_html(game);
   if (!result.failures.empty())
     body += html("<section><h2>Runs that failed</h2>\n{}</section>\n", bullets(result.failures));
@@ -164,7 +235,8 @@ std::string to_html(const AssessResult& result) {
       .paragraphs = {"For each audit the real table was divided at random, a release was made from one part, "
                      "and the other part was the control. One audit wrongly accuses up to 5% of the time, so "
                      "a lone weak accusation doubles the audits of its setting. A setting leaks if too many "
-                     "accuse it, if one has strong evidence, or if their mean AUC is above chance."},
+                     "accuse it, if one has strong evidence, or if their mean AUC is above chance. A split "
+                     "whose halves differed by chance was drawn again."},
       .grids = {audits_grid(result)}});
   AuditRecord record = result.record;
   for (InputRecord& input : record.inputs) input.role = "Real table";

@@ -134,13 +134,6 @@ std::vector<std::filesystem::path> benchmark_paths(const std::filesystem::path& 
           folder / "benchmark.html"};
 }
 
-void save(const AssessResult& result, const std::filesystem::path& folder) {
-  const std::vector<std::filesystem::path> paths = assess_paths(folder);
-  if (paths.empty()) return;
-  write_files(std::array{OutputFile{paths[0], to_json(result)}, OutputFile{paths[1], to_csv(result)},
-                         OutputFile{paths[2], to_html(result)}});
-}
-
 void save(const BenchmarkResult& result, const std::filesystem::path& folder) {
   const std::vector<std::filesystem::path> paths = benchmark_paths(folder);
   if (paths.empty()) return;
