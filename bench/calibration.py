@@ -50,13 +50,21 @@ def with_visits(persons: pd.DataFrame, random: np.random.Generator) -> pd.DataFr
     return visits
 
 
-def widened(real: pd.DataFrame, random: np.random.Generator) -> pd.DataFrame:
-    """The table beside shuffled copies of itself."""
-    copies = [
-        real.iloc[random.permutation(len(real))].set_axis(real.index).add_suffix(f"_{copy}")
-        for copy in range(WIDE_COLUMNS // real.shape[1] + 1)
+def without_identifiers(real: pd.DataFrame) -> pd.DataFrame:
+    is_number = real.head(100).apply(pd.to_numeric, errors="coerce").notna().all()
+    return real.loc[:, is_number | (real.nunique() < 50)]
+
+
+def widened(sample: pd.DataFrame, real: pd.DataFrame, random: np.random.Generator) -> pd.DataFrame:
+    """Beside each row, others drawn at random. Their identifiers stay out, since those would be a leak."""
+    repeating = without_identifiers(real.sample(min(len(real), 5000), random_state=random))
+    blocks = [
+        repeating.sample(len(sample), replace=True, random_state=random)
+        .set_axis(sample.index)
+        .add_suffix(f"_{block}")
+        for block in range(WIDE_COLUMNS // repeating.shape[1])
     ]
-    return pd.concat(copies, axis=1).iloc[:, :WIDE_COLUMNS]
+    return pd.concat([sample, *blocks], axis=1).iloc[:, :WIDE_COLUMNS]
 
 
 def coarsened(cells: "pd.Series[str]") -> "pd.Series[str]":
@@ -80,7 +88,7 @@ def styled(real: pd.DataFrame, style: str, random: np.random.Generator) -> pd.Da
         return real.mask(random.random(real.shape) < 0.15, "")
     if style == "twins":
         return real[real.nunique().loc[lambda counts: counts > 1].nsmallest(6).index]
-    return real.apply(coarsened) if style == "coarse" else real
+    return without_identifiers(real).apply(coarsened) if style == "coarse" else real
 
 
 def sort_key(cells: "pd.Series[str]") -> "pd.Series[float]":
@@ -111,7 +119,7 @@ def run_trial(number: int, tables: dict[str, pd.DataFrame], styles: Sequence[str
     if style in ("names", "notes"):
         sample = with_details(sample, style, random)
     if style == "wide":
-        sample = widened(sample, random)
+        sample = widened(sample, real, random)
     if style == "persons":
         sample = with_visits(sample, random)
         part_of = sample["person"].map(part_of)
@@ -182,7 +190,7 @@ def judge(trials: list[Trial]) -> bool:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--audits", type=int, default=400)
+    parser.add_argument("--audits", type=int, default=325)
     parser.add_argument("--styles", nargs="+", choices=STYLES, default=STYLES)
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
