@@ -6,27 +6,31 @@ Each release is a third sample of a real table, disjoint from the training table
 import argparse
 import os
 import sys
+import tempfile
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from cohorts import KEY, PUBLIC, hospital, only, persons_in, read_public, rekeyed, written
 from command import DATA, audit, read_as_text
 from people import personal_details
 from scipy.stats import binom
 
 STYLES = (
     "plain", "gaps", "sorted", "counters", "persons", "twins", "smote", "simulant", "avatar",
-    "names", "notes", "wide", "coarse",
+    "names", "notes", "wide", "coarse", "linked", "hospital",
 )  # fmt: skip
 WIDE_COLUMNS = 100
 # Wide tables take the longest, so they are kept small.
 MOST_WIDE_ROWS = 600
 # Training rows, and how often each size is drawn. Small tables are where approximations fail.
 SIZES = {200: 0.25, 350: 0.2, 600: 0.25, 1200: 0.2, 2500: 0.07, 5000: 0.03}
+LINKED_PERSONS = (150, 250, 500)
 HOLDOUT_RATIOS = (1, 1, 3 / 7, 1 / 9, 2)
 # A study of a correct auditor fails each check this rarely.
 FAILURE_CHANCE = 0.005
@@ -103,10 +107,29 @@ def arranged(part: pd.DataFrame, style: str, column: str) -> pd.DataFrame:
     return part
 
 
+def linked_trial(number: int, style: str, random: np.random.Generator) -> Trial:
+    """Three samples of persons, the release's with new keys."""
+    name = str(random.choice(sorted(PUBLIC))) if style == "linked" else style
+    real, key = read_public(name) if style == "linked" else (hospital(1500, random), KEY)
+    if style == "hospital":
+        real = {
+            table: real[table] for table in random.choice(sorted(real), random.integers(1, 4), replace=False)
+        }
+    persons = random.permutation(persons_in(real, key))[: 3 * random.choice(LINKED_PERSONS)]
+    train, holdout, release = (only(real, key, persons[part::3]) for part in range(3))
+    roles = {"train": train, "holdout": holdout, "synthetic": rekeyed(release, key, random)}
+    with tempfile.TemporaryDirectory() as folder:
+        paths = {role: written(part, Path(folder) / role) for role, part in roles.items()}
+        report = audit(["--by", key, "--seed", number, "--threads", 1], **paths)
+    return Trial(name, style, len(persons) // 3, report)
+
+
 def run_trial(number: int, tables: dict[str, pd.DataFrame], styles: Sequence[str], seed: int) -> Trial:
     random = np.random.default_rng([seed, number])
     name = str(random.choice(sorted(tables)))
     style = styles[number % len(styles)]
+    if style in ("linked", "hospital"):
+        return linked_trial(number, style, random)
     real = styled(tables[name], style, random)
     ratio = random.choice(HOLDOUT_RATIOS)
     rows = min(random.choice(list(SIZES), p=list(SIZES.values())), int(len(real) / (2 + ratio)))

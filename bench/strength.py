@@ -4,9 +4,11 @@ import argparse
 import re
 from collections import defaultdict
 from pathlib import Path
+from typing import Any
 
 import numpy as np
-from command import DATA, audit_folder
+from cohorts import PUBLIC
+from command import DATA, audit, audit_folder
 
 PUBLISHED = [
     "gen_lra",
@@ -30,12 +32,27 @@ def release_sets() -> dict[str, dict[str, list[Path]]]:
     return {
         "public": splits,
         "models": {folder.name: [folder] for folder in sorted((DATA / "model_releases").iterdir())},
+        "linked": {
+            f"{data}/{generator}": [DATA / "linked" / data / generator]
+            for data in ("california", "airlines")
+            for generator in ("clavaddpm", "reldiff", "realtabformer")
+        },
         "columns": {name: [DATA / "wrong_verdicts" / name] for name in COPIED_COLUMNS},
     }
 
 
+def report_on(folder: Path) -> dict[str, Any]:
+    """A linked release lies beside the folders of its real tables."""
+    real = folder.parent
+    if not (real / "train").is_dir():
+        return audit_folder(folder)
+    return audit(
+        ["--by", PUBLIC[real.name][1]], train=real / "train", holdout=real / "holdout", synthetic=folder
+    )
+
+
 def table_line(name: str, folders: list[Path]) -> str:
-    reports = [audit_folder(folder) for folder in folders]
+    reports = [report_on(folder) for folder in folders]
     figures = defaultdict(list)
     for report in reports:
         for attack, result in report["membership"]["attacks"].items():

@@ -17,6 +17,7 @@ bench-kernels: configure $(VENV)/ready
 
 bench-shapes: all $(VENV)/ready
 	$(BENCH) bench/shapes.py
+	$(BENCH) bench/linked_scale.py
 
 calibration: all $(VENV)/ready
 	cmake --build build -j $(JOBS) --target synthwatch_tests
