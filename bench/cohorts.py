@@ -1,4 +1,4 @@
-"""Linked tables for the studies: a simulated hospital, the public ones, and ways to divide and disguise them."""
+"""Linked tables for the studies: a simulated hospital, the public ones, and ways to disguise them."""
 
 from pathlib import Path
 

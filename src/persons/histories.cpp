@@ -29,10 +29,11 @@ double first_day(const PersonTable& table, std::size_t column, const PersonPlace
 
 /// Each person's day zero: their first value in the column of dates that the most real persons have. One that
 /// orders a history is preferred, since dates of birth are often left as they are.
-std::vector<double> day_zero(const Cohort& cohort, std::span<const PersonPlace> persons) {
+std::vector<double> day_zero(const Cohort& cohort, std::span<const PersonTable> tables,
+                             std::span<const PersonPlace> persons) {
   std::pair<std::size_t, bool> best;
   std::vector zeros(persons.size(), missing);
-  for (const PersonTable& table : cohort.tables) {
+  for (const PersonTable& table : tables) {
     for (std::size_t column = 0; column < table.features(0).width(); ++column) {
       if (!is_date(table.features(0).field(column))) continue;
       std::pair merit(std::size_t{0}, table.time == column);
@@ -92,10 +93,11 @@ History history_in(const PersonTable& table, std::span<const PersonPlace> person
 
 }  // namespace
 
-Histories histories_of(const Cohort& cohort, std::span<const PersonPlace> persons) {
-  const std::vector<double> zeros = day_zero(cohort, persons);
+Histories histories_of(const Cohort& cohort, std::span<const PersonTable> tables,
+                       std::span<const PersonPlace> persons) {
+  const std::vector<double> zeros = day_zero(cohort, tables, persons);
   Histories histories{.fixed = {persons.size()}};
-  for (const PersonTable& table : cohort.tables) {
+  for (const PersonTable& table : tables) {
     for (const std::size_t column : table.fixed) {
       const Field& field = table.features(0).field(column);
       const auto value = [&](std::size_t i) {
@@ -112,26 +114,28 @@ Histories histories_of(const Cohort& cohort, std::span<const PersonPlace> person
   return histories;
 }
 
-std::array<Frame, 2> as_sequences(const Histories& candidates, const Histories& release) {
-  std::array sequences{candidates.fixed, release.fixed};
-  for (std::size_t table = 0; table < candidates.tables.size(); ++table) {
-    const std::array sides{&candidates.tables[table], &release.tables[table]};
-    const std::size_t width = std::max<std::size_t>(sides[0]->rows.width(), 1);
-    const auto lengths = tabulate(candidates.fixed.rows,
-                                  [&](std::size_t i) { return static_cast<double>(sides[0]->length(i)); });
-    const std::size_t positions = std::max<std::size_t>(
-        2, std::min(static_cast<std::size_t>(std::ceil(quantile(lengths, covered_share))),
-                    most_sequence_cells / (candidates.tables.size() * width)));
-    for (std::size_t position = 0; position < positions; ++position) {
-      for (std::size_t column = 0; column < sides[0]->rows.width(); ++column) {
-        for (std::size_t side = 0; side < sides.size(); ++side) {
-          const History& history = *sides[side];
-          sequences[side].columns.push_back(
-              {sides[0]->rows.columns[column].field, tabulate(sequences[side].rows, [&](std::size_t i) {
-                 return position < history.length(i) ? history.rows(history.starts[i] + position, column)
-                                                     : missing;
-               })});
-        }
+Indices sequence_lengths(const Histories& real) {
+  return tabulate(real.tables.size(), [&](std::size_t table) {
+    const History& history = real.tables[table];
+    const auto lengths =
+        tabulate(real.fixed.rows, [&](std::size_t i) { return static_cast<double>(history.length(i)); });
+    const std::size_t affordable =
+        most_sequence_cells / (real.tables.size() * std::max<std::size_t>(history.rows.width(), 1));
+    return std::max<std::size_t>(
+        2, std::min(static_cast<std::size_t>(std::ceil(quantile(lengths, covered_share))), affordable));
+  });
+}
+
+Frame as_sequences(const Histories& histories, const Indices& lengths) {
+  Frame sequences = histories.fixed;
+  for (std::size_t table = 0; table < histories.tables.size(); ++table) {
+    const History& history = histories.tables[table];
+    for (std::size_t position = 0; position < lengths[table]; ++position) {
+      for (const Series& series : history.rows.columns) {
+        const auto cell = [&](std::size_t i) {
+          return position < history.length(i) ? series.values[history.starts[i] + position] : missing;
+        };
+        sequences.columns.push_back({series.field, tabulate(sequences.rows, cell)});
       }
     }
   }

@@ -23,10 +23,14 @@ struct Histories {
   std::vector<History> tables;
 };
 
-Histories histories_of(const Cohort& cohort, std::span<const PersonPlace> persons);
+/// In some or all of the cohort's tables.
+Histories histories_of(const Cohort& cohort, std::span<const PersonTable> tables,
+                       std::span<const PersonPlace> persons);
 
-/// Both sets with a row for each person: their fixed columns, then their first rows of each table side by
-/// side. The candidates decide how many.
-std::array<Frame, 2> as_sequences(const Histories& candidates, const Histories& release);
+/// For each table, how many of a person's rows a sequence should hold.
+Indices sequence_lengths(const Histories& real);
+
+/// A row for each person: their fixed columns, then their first rows of each table side by side.
+Frame as_sequences(const Histories& histories, const Indices& lengths);
 
 }  // namespace synthwatch

@@ -79,6 +79,24 @@ std::vector<Finding> direct_findings(const std::vector<DirectTest>& tests, bool 
   return findings;
 }
 
+/// Persons' rows, profiles and sequences in each table show one leak many times over. So of each kind the
+/// largest stands for all, with their columns. Each identifier has to be removed, and keeps its own finding.
+void merge_kinds(std::vector<Finding>& largest_first, double tolerate) {
+  std::vector<Finding> kept;
+  for (const Finding& leak : largest_first) {
+    const auto same = std::ranges::find_if(kept, [&](const Finding& other) {
+      return other.kind == leak.kind && leak.kind != FindingKind::identifiers &&
+             is_tolerated(other.size, tolerate) == is_tolerated(leak.size, tolerate);
+    });
+    if (same == kept.end()) {
+      kept.push_back(leak);
+    } else {
+      std::ranges::copy(leak.columns, std::back_inserter(same->columns));
+    }
+  }
+  largest_first = std::move(kept);
+}
+
 void add_size_in_words(Finding& finding, std::size_t members) {
   if (!finding.size) return;
   const double size = finding.size->value;
@@ -126,6 +144,7 @@ void decide(const Case& audited, Evidence evidence, AuditResult& result) {
     }
   }
   sort_by_size(leaks);
+  if (audited.persons.cohort != nullptr) merge_kinds(leaks, tolerate);
   for (Finding& leak : leaks) {
     add_size_in_words(leak, audited.train.features.rows);
     (is_tolerated(leak.size, tolerate) ? result.tolerated : result.findings).push_back(leak);

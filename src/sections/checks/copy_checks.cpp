@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <set>
+
 #include "attacks/membership/view.hpp"
 #include "base/wording.hpp"
 #include "measures/counters.hpp"
@@ -80,9 +82,14 @@ Reappearance check_copies(const Case& audited, bool holdout_is_fit, Evidence& ev
   };
   const auto test = [&](const Matches& matches) {
     const Reappearance& figures = matches.figures;
-    const std::string message = fmt::format(
-        "The release holds exact copies of {} ({}), {}.", counted(figures.train_rows, "training row"),
-        percent(figures.train_share.value), chance_clause(figures, holdout_is_fit));
+    const Indices owners = gather(persons_of(audited.train), matches.train_rows);
+    const std::string copied =
+        audited.train.persons.empty()
+            ? counted(figures.train_rows, "training row")
+            : "rows of " + counted(std::set(owners.begin(), owners.end()).size(), "member");
+    const std::string message =
+        fmt::format("The release holds exact copies of {} ({}), {}.", copied,
+                    percent(figures.train_share.value), chance_clause(figures, holdout_is_fit));
     return test_matches(matches, {FindingKind::copies, message}, holdout_is_fit, evidence);
   };
   const Matches matches = match({});

@@ -1,9 +1,11 @@
 // The direct checks of an audit of persons: on their profiles, on each table's rows, and across the tables'
 // text.
 #include "model/named.hpp"
+#include "persons/histories.hpp"
 #include "sections/checks/direct_checks.hpp"
 #include "sections/checks/text_checks.hpp"
 #include "sections/row_case.hpp"
+#include "table/text.hpp"
 
 namespace synthwatch {
 namespace {
@@ -23,6 +25,42 @@ std::vector<SearchedTable> searched_tables(const Cohort& cohort, bool holdout_is
   for (const Table& table : cohort.unattacked)
     searched.push_back({.prefix = table.name + ".", .release = &table});
   return searched;
+}
+
+void open_messages(Evidence& evidence, const std::string& opening) {
+  for (DirectTest& test : evidence.direct_tests) test.finding.message.insert(0, opening);
+  for (std::string& limit : evidence.limits) limit.insert(0, opening);
+}
+
+/// Copies of a person's history in one table, which shifted dates hide from the checks on its rows.
+Evidence check_sequences(const Case& audited, const PersonTable& table, bool holdout_is_fit) {
+  const Cohort& cohort = *audited.persons.cohort;
+  const auto histories_in = [&](std::span<const std::size_t> roles) {
+    std::vector<PersonPlace> persons;
+    for (const std::size_t role : roles) {
+      for (std::size_t person = 0; person < cohort.owners[role].persons(); ++person)
+        persons.push_back({role, person});
+    }
+    return histories_of(cohort, {&table, 1}, persons);
+  };
+  const Indices real_roles = first_indices(audited.holdout != nullptr ? 2 : 1);
+  const Indices lengths = sequence_lengths(histories_in(real_roles));
+  const auto sequences_in = [&](std::size_t role) {
+    Frame sequences = as_sequences(histories_in({&role, 1}), lengths);
+    return TypedTable{std::move(sequences), {cohort.owners[role].persons()}, cohort.owners[role].keys};
+  };
+  const TypedTable train = sequences_in(0);
+  const TypedTable holdout = sequences_in(real_roles.back());
+  const TypedTable release = sequences_in(cohort.release_role());
+  const AuditOptions options{.seed = audited.options.seed, .targets = audited.options.targets};
+  Evidence evidence;
+  if (train.features.width() == 0) return evidence;
+  check_copies(with_targets({options, train, release, audited.holdout != nullptr ? &holdout : nullptr}),
+               holdout_is_fit, evidence);
+  open_messages(evidence,
+                fmt::format("With each person's rows{} side by side, and dates counted from their first: ",
+                            table.link.name.empty() ? "" : " of " + quoted_name(table.link.name)));
+  return evidence;
 }
 
 template <class Figures, class Gravity>
@@ -56,11 +94,7 @@ Assessed<ChecksFigures> check_persons(const Case& audited) {
   if (has_profiles) {
     Assessed<ChecksFigures> whole = check_table(audited);
     figures = whole.section.figures.value();
-    const auto open = [](std::string& message) {
-      message.insert(0, "With each person summed up in one row: ");
-    };
-    for (DirectTest& test : whole.evidence.direct_tests) open(test.finding.message);
-    std::ranges::for_each(whole.evidence.limits, open);
+    open_messages(whole.evidence, "With each person summed up in one row: ");
     evidence.add(std::move(whole.evidence));
   }
   Named<IdentifierCheck> counters;
@@ -84,9 +118,12 @@ Assessed<ChecksFigures> check_persons(const Case& audited) {
       counters.emplace_back(table.link.prefix() + name, check);
   }
 
+  const bool holdout_is_fit = audited.holdout != nullptr && evidence.holdout_faults.empty();
+  for (const PersonTable& table : cohort.tables) {
+    if (table.has_histories) evidence.add(check_sequences(audited, table, holdout_is_fit));
+  }
   Evidence text;
-  figures.identifiers = check_text(
-      searched_tables(cohort, audited.holdout != nullptr && evidence.holdout_faults.empty()), text);
+  figures.identifiers = check_text(searched_tables(cohort, holdout_is_fit), text);
   for (RowFlag& flag : text.flags)
     flag.rows = gather(cohort.owners.front().of_rows[cohort.tables.front().place], flag.rows);
   evidence.add(std::move(text));

@@ -155,11 +155,12 @@ PersonScores attack_persons(const Case& audited, const AttackFilter& is_wanted, 
     attack_view(audited, audited.view, profile_attacks, "profile_", is_wanted, found);
   if (has_histories) {
     const Histories candidates =
-        histories_of(cohort, target_places(audited, first_indices(audited.labels.size())));
-    const Histories release = histories_of(cohort, release_places(audited));
-    auto [own_sequences, sequences] = as_sequences(candidates, release);
+        histories_of(cohort, cohort.tables, target_places(audited, first_indices(audited.labels.size())));
+    const Histories release = histories_of(cohort, cohort.tables, release_places(audited));
+    const Indices lengths = sequence_lengths(candidates);
+    const Frame sequences = as_sequences(release, lengths);
     const auto in_sequence =
-        std::make_shared<const View>(std::move(own_sequences), audited.labels.size(), sequences,
+        std::make_shared<const View>(as_sequences(candidates, lengths), audited.labels.size(), sequences,
                                      audited.options.parameters, audited.options.seed);
     if (sequences.width() > 0)
       attack_view(audited, in_sequence, sequence_attacks, "sequence_", is_wanted, found);
