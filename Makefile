@@ -9,7 +9,7 @@ LIBRARIES := $(shell sed -n 's/^need.\([^ ]*\) .*/\1/p' cmake/dependencies.cmake
 CONFIGURE := cmake -S . -G Ninja --log-level=WARNING -DCMAKE_COMPILE_WARNING_AS_ERROR=$(if $(CI),ON,OFF)
 CXX_FILES = $(shell find $(wildcard app bench include python src tests) -name '*.cpp' -o -name '*.hpp')
 
-.PHONY: all configure demo test test-engine test-command sanitize lint format clean
+.PHONY: all configure demo test test-engine test-command sanitize separate lint format clean
 .NOTPARALLEL:
 
 all: configure
@@ -37,6 +37,10 @@ sanitize: configure
 	cmake --build build/sanitize -j $(JOBS) --target synthwatch_tests
 	seq 0 $$(($(JOBS) - 1)) | xargs -P $(JOBS) -I {} \
 		env GTEST_TOTAL_SHARDS=$(JOBS) GTEST_SHARD_INDEX={} build/sanitize/synthwatch_tests --gtest_brief=1
+
+separate: configure
+	@$(CONFIGURE) -B build/separate -DSYNTHWATCH_TESTS=ON -DSYNTHWATCH_UNITY=OFF -DCMAKE_BUILD_TYPE=None
+	cmake --build build/separate -j $(JOBS)
 
 lint: configure $(VENV)/ready
 	@$(INSTALL) clang-format clang-tidy

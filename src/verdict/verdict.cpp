@@ -80,12 +80,18 @@ std::vector<Finding> direct_findings(const std::vector<DirectTest>& tests, bool 
 }
 
 /// Persons' rows, profiles and sequences in each table show one leak many times over. So of each kind the
-/// largest stands for all, with their columns. Each identifier has to be removed, and keeps its own finding.
+/// largest stands for all, with their columns. Each identifier has to be removed, and keeps its own finding,
+/// unless it is one column in several tables.
 void merge_kinds(std::vector<Finding>& largest_first, double tolerate) {
+  const auto identifier_of = [](const Finding& leak) {
+    const std::string column =
+        leak.kind == FindingKind::identifiers && !leak.columns.empty() ? leak.columns.front() : "";
+    return column.substr(column.find('.') + 1);
+  };
   std::vector<Finding> kept;
   for (const Finding& leak : largest_first) {
     const auto same = std::ranges::find_if(kept, [&](const Finding& other) {
-      return other.kind == leak.kind && leak.kind != FindingKind::identifiers &&
+      return other.kind == leak.kind && identifier_of(other) == identifier_of(leak) &&
              is_tolerated(other.size, tolerate) == is_tolerated(leak.size, tolerate);
     });
     if (same == kept.end()) {

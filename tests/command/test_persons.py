@@ -98,7 +98,7 @@ def test_intervals_alone_give_persons_away_in_whatever_order_the_rows_come(audit
 
 
 def with_grandchildren(tables):
-    """The laboratory results hang on the visits, the patients' key is `id`, and the wards are a lookup table."""
+    """The results hang on the visits, the patients' key is `id`, and the wards are a lookup table."""
     visits = tables["visits"].assign(id=tables["visits"].index + 10**6)
     first_visit = visits.groupby(KEY).id.first()
     labs = tables["labs"].assign(visit=tables["labs"][KEY].map(first_visit)).dropna().drop(columns=KEY)

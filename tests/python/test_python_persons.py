@@ -54,5 +54,5 @@ def test_assess_gives_a_function_linked_frames(clinic):
         assert set(train) == {"patients", "visits"}
         return synthwatch.simulate_clinic(rows, seed=seed)
 
-    study = synthwatch.assess(clinic, fresh, by="patient_id", repeats=1)
+    study = synthwatch.assess(clinic, fresh, by="patient_id", repeats=2)
     assert (study.failures, study.recommended) == ([], "fresh")
