@@ -14,6 +14,12 @@ constexpr std::array profile_attacks{"gap",    "gap_quantiles",  "rank_closeness
                                      "rivals", "column_subsets", "marginal_pairs"};
 constexpr std::array sequence_attacks{"rank_closeness", "shared_values", "column_subsets"};
 
+/// These weigh every pair of rows, where the others skip most. They add little to them, so a long table among
+/// several does without.
+constexpr std::array all_pairs_attacks{"gen_lra", "domias",      "density",
+                                       "dpi",     "monte_carlo", "local_neighborhood"};
+constexpr std::size_t rows_of_a_long_table = 100'000;
+
 bool is_custom(const AuditOptions& options, const MembershipAttack& attack) {
   return find_named(options.custom_attacks, attack.name) != nullptr;
 }
@@ -39,12 +45,16 @@ void attack_rows(const Case& audited, const PersonTable& table, const AttackFilt
   if (table.fixed.empty() && table.changing.empty()) return;
   const RowCase rows(audited, table);
   if (rows.rows().targets.rows < 2 || rows.rows().release.features.rows == 0) return;
+  const bool is_alone = audited.persons.cohort->tables.size() == 1;
+  const bool is_long =
+      !is_alone && table.has_histories && rows.rows().release.features.rows > rows_of_a_long_table;
   std::vector<MembershipAttack> attacks = attacks_under(rows.rows().options);
   std::erase_if(attacks, [&](const MembershipAttack& attack) {
-    return is_custom(audited.options, attack) || !is_wanted(attack, attack.name);
+    return is_custom(audited.options, attack) || (is_long && contains(all_pairs_attacks, attack.name)) ||
+           !is_wanted(attack, attack.name);
   });
   if (attacks.empty()) return;
-  const bool is_alone = audited.persons.cohort->tables.size() == 1;
+
   for (ScoredAttack& attack : run_label_free(rows.rows(), std::move(attacks))) {
     if (!attack.scores.empty()) {
       const Scores normal = normal_scores(attack.scores);
