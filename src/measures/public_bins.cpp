@@ -69,11 +69,15 @@ std::vector<double> round_edges(const Series& series) {
   return edges;
 }
 
+PublicBin level_bin(const Field& field, double level) {
+  return {level_name(field, level), [level](double cell) { return cell == level; }};
+}
+
 /// The values from `low` up to, but not with, `high`.
 PublicBin range_bin(const Field& field, double low, double high) {
   return {std::isinf(low)    ? "below " + edge_name(field, high)
           : std::isinf(high) ? edge_name(field, low) + " or above"
-                             : edge_name(field, low) + " to " + edge_name(field, high),
+                             : edge_name(field, low) + " to under " + edge_name(field, high),
           [=](double cell) { return low <= cell && cell < high; }};
 }
 
@@ -102,8 +106,7 @@ std::vector<PublicBin> public_bins(const RealSample& real, std::size_t column) {
   if (field.is_discrete()) {
     std::vector<double> levels = common_levels(real, column, most_plotted_bins);
     if (field.kind == FieldKind::code) std::ranges::sort(levels);
-    for (const double level : levels)
-      bins.push_back({level_name(field, level), [level](double cell) { return cell == level; }});
+    for (const double level : levels) bins.push_back(level_bin(field, level));
     add_if_common(
         {"(other)", [levels](double cell) { return !is_missing(cell) && !contains(levels, cell); }});
   } else if (const std::vector<double> edges = public_edges(real, column); !edges.empty()) {
@@ -120,7 +123,8 @@ std::optional<PublicBin> halving_bin(const RealSample& real, std::size_t column)
   const Field& field = real.rows.field(column);
   std::vector<PublicBin> bins;
   if (field.is_discrete()) {
-    bins = public_bins(real, column);
+    for (const double level : common_levels(real, column, most_plotted_bins))
+      bins.push_back(level_bin(field, level));
   } else {
     for (const double edge : public_edges(real, column)) bins.push_back(range_bin(field, edge, HUGE_VAL));
   }

@@ -115,6 +115,11 @@ TEST(Utility, OnlyWhatFortyPersonsShareIsNamed) {
   EXPECT_THAT(page("person"), testing::Not(testing::ContainsRegex("[\" ]west")));
 }
 
+TEST(Utility, NothingIsNamedIfThePersonColumnWasForgotten) {
+  const Table visits = simulate_clinic(300, 0).linked[1];
+  EXPECT_TRUE(utility_of({visits, simulate_clinic(300, 1).linked[1]}).comparisons.empty());
+}
+
 TEST(Utility, LinkedTablesAddRowsPerPersonAndStructureAcrossTables) {
   const auto of = [](Table release) {
     return audit({simulate_clinic(400, 0), std::move(release), simulate_clinic(400, 1)},

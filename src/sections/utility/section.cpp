@@ -47,16 +47,22 @@ std::optional<DetectionFigures> assess_detection(const Case& audited) {
                           audited.holdout != nullptr ? against_train(*audited.holdout) : std::nullopt};
 }
 
-RealSample described_sample(const TypedTable& table, std::uint64_t seed) {
-  Pooled pooled = pool_tables(table, nullptr, most_described_rows, seed);
+Frame sampled_rows(const Case& audited, const TypedTable& table) {
+  return pool_tables(table, nullptr, most_described_rows, audited.options.seed).rows;
+}
+
+RealSample real_sample(const Case& audited, const TypedTable& train) {
+  Pooled pooled = pool_tables(train, nullptr, most_described_rows, audited.options.seed);
+  // Where the person's column was forgotten, any number of rows may be one person's.
+  if (audited.repeats) std::ranges::fill(pooled.labels.person, 0);
   return {std::move(pooled.rows), std::move(pooled.labels.person)};
 }
 
-RuleFigures rules_of_table(const TypedTable& train, const TypedTable& release, const TypedTable* holdout,
-                           std::uint64_t seed) {
-  const Frame unseen = holdout != nullptr ? described_sample(*holdout, seed).rows : Frame();
-  return measure_rules(find_rules(described_sample(train, seed), train.features, seed),
-                       described_sample(release, seed).rows, holdout != nullptr ? &unseen : nullptr);
+RuleFigures rules_of_table(const Case& audited, const TypedTable& train, const TypedTable& release,
+                           const TypedTable* holdout) {
+  const Frame unseen = holdout != nullptr ? sampled_rows(audited, *holdout) : Frame();
+  return measure_rules(find_rules(real_sample(audited, train), train.features, audited.options.seed),
+                       sampled_rows(audited, release), holdout != nullptr ? &unseen : nullptr);
 }
 
 /// Rules are about rows, and not about profiles. Each table counts as much as any other.
@@ -65,8 +71,8 @@ RuleFigures rules_of_linked_tables(const Case& audited) {
   RuleFigures all;
   for (const PersonTable& table : tables) {
     const std::vector<TypedTable>& roles = table.data.tables;
-    RuleFigures figures = rules_of_table(
-        roles.front(), roles.back(), audited.holdout != nullptr ? &roles[1] : nullptr, audited.options.seed);
+    RuleFigures figures = rules_of_table(audited, roles.front(), roles.back(),
+                                         audited.holdout != nullptr ? &roles[1] : nullptr);
     const auto count = static_cast<double>(tables.size());
     all.found += figures.found;
     all.release += figures.release / count;
@@ -84,9 +90,9 @@ bool has_linked_tables(const Case& audited) {
 }
 
 RuleFigures assess_rules(const Case& audited) {
-  RuleFigures figures = has_linked_tables(audited) ? rules_of_linked_tables(audited)
-                                                   : rules_of_table(audited.train, audited.release,
-                                                                    audited.holdout, audited.options.seed);
+  RuleFigures figures = has_linked_tables(audited)
+                            ? rules_of_linked_tables(audited)
+                            : rules_of_table(audited, audited.train, audited.release, audited.holdout);
   std::ranges::stable_sort(figures.broken, std::greater(), &BrokenRule::release);
   figures.broken.resize(std::min(figures.broken.size(), most_listed_rules));
   return figures;
@@ -143,8 +149,8 @@ LinkedUtility assess_links(const Case& audited, Agreements& agreements) {
 
 /// The columns that agree least, and the pairs that go together most.
 std::vector<BinnedComparison> comparisons_to_plot(const Case& audited, const Agreements& agreements) {
-  const RealSample real = described_sample(audited.train, audited.options.seed);
-  const Frame release = described_sample(audited.release, audited.options.seed).rows;
+  const RealSample real = real_sample(audited, audited.train);
+  const Frame release = sampled_rows(audited, audited.release);
   std::vector<BinnedComparison> comparisons;
   Indices columns = first_indices(release.width());
   std::ranges::stable_sort(columns, {}, [&](std::size_t i) { return agreements.columns[i].release; });
