@@ -8,6 +8,7 @@
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
 #include "base/random.hpp"
+#include "privacy/accountant.hpp"
 #include "space/standardiser.hpp"
 #include "stats/intervals.hpp"
 #include "stats/summaries.hpp"
@@ -33,6 +34,22 @@ std::vector<double> nearness_to_outlier(const Series& planted, std::span<const d
     const double distance = std::abs(release[row] - outlier);
     return distance < reach ? 1 - distance / reach : 0.0;
   });
+}
+
+/// The release's cells that lie on the outlier's side of the crowd's range, or have a level that it alone
+/// has. 0 for a column in which it stays inside the crowd's domain.
+double cells_beyond_the_crowd(const Series& planted, std::span<const double> release) {
+  const double outlier = planted.values.back();
+  std::vector<double> crowd = without_missing(planted);
+  if (is_missing(outlier) || crowd.size() < 2) return 0;
+  crowd.pop_back();
+  if (planted.field->is_discrete())
+    return contains(crowd, outlier) ? 0 : static_cast<double>(std::ranges::count(release, outlier));
+  const double low = std::ranges::min(crowd);
+  const double high = std::ranges::max(crowd);
+  return static_cast<double>(std::ranges::count_if(release, [&](double cell) {
+    return (outlier < low && cell < low) || (outlier > high && cell > high);
+  }));
 }
 
 /// Figures that the outlier would raise. A generator that ignores the size asked for may make as many rows as
@@ -71,6 +88,13 @@ Named<double> signs_of_outlier(const GameTables& tables, const Table& output) {
                {1, 0.9, 0.75, 0.5});
   for (std::size_t column = 0; column < std::min(planted.width(), most_single_columns); ++column)
     add_each_way(fmt::format("'{}'", planted.field(column).name), {column}, {0.75});
+  std::array<double, 2> beyond{};
+  for (std::size_t column = 0; column < planted.width(); ++column) {
+    beyond[planted.field(column).is_discrete() ? 1 : 0] +=
+        cells_beyond_the_crowd(planted.columns[column], data.tables[1].features.columns[column].values);
+  }
+  signs.emplace_back("numbers beyond the range of all rows but the outlier", beyond[0]);
+  signs.emplace_back("levels that the outlier alone has", beyond[1]);
   return signs;
 }
 
@@ -108,14 +132,19 @@ std::size_t alarms(const std::vector<double>& strengths, double threshold) {
 /// other, plus delta. Runs are independent, so Clopper-Pearson limits bound both chances.
 class GameBound {
  public:
-  GameBound(std::size_t runs, double delta)
-      : delta_(delta), rates_(tabulate(runs + 1, [&](std::size_t hits) {
+  GameBound(std::size_t runs, double delta, bool is_concentrated)
+      : delta_(delta), is_concentrated_(is_concentrated), rates_(tabulate(runs + 1, [&](std::size_t hits) {
           return clopper_pearson(static_cast<double>(hits), static_cast<double>(runs), game_level / 2);
         })) {}
 
   /// The least e^epsilon that the counts allow.
   [[nodiscard]] double ratio(std::size_t often, std::size_t seldom) const {
-    return (rates_[often].low - delta_) / rates_[seldom].high;
+    const double p = rates_[often].low;
+    const double q = rates_[seldom].high;
+    if (!is_concentrated_ || p <= q) return (p - delta_) / q;
+    // Rho is at least the Kullback-Leibler divergence of the two chances, which grows as they move apart.
+    const double rho = p * std::log(p / q) + (1 - p) * std::log((1 - p) / (1 - q));
+    return std::max((p - delta_) / q, std::exp(epsilon_for(rho, delta_)));
   }
 
   [[nodiscard]] double ratio(const GameAttack& attack, const GameRuns& runs) const {
@@ -127,11 +156,12 @@ class GameBound {
 
  private:
   double delta_;
+  bool is_concentrated_;
   std::vector<Estimate> rates_;
 };
 
-GameAttack choose_attack(std::span<const GameSigns> blocks, double delta) {
-  const GameBound bound(blocks.size() * choosing_runs_in_block / 2, delta);
+GameAttack choose_attack(std::span<const GameSigns> blocks, double delta, bool is_concentrated) {
+  const GameBound bound(blocks.size() * choosing_runs_in_block / 2, delta, is_concentrated);
   GameAttack best;
   double best_ratio = -HUGE_VAL;
   for (const auto& [name, unused] : blocks[0]) {
@@ -175,10 +205,11 @@ GameSigns run_game(const GameTask& task, const Table& real, AuditOptions options
   return signs;
 }
 
-EpsilonGame judge_game(std::span<const GameSigns> blocks, double claimed_epsilon, double claimed_delta) {
-  const GameAttack attack = choose_attack(blocks, claimed_delta);
+EpsilonGame judge_game(std::span<const GameSigns> blocks, double claimed_epsilon, double claimed_delta,
+                       bool is_concentrated) {
+  const GameAttack attack = choose_attack(blocks, claimed_delta, is_concentrated);
   const GameRuns runs = runs_of_sign(blocks, attack.sign, false);
-  const GameBound bound(runs.with.size(), claimed_delta);
+  const GameBound bound(runs.with.size(), claimed_delta, is_concentrated);
   const double lower_bound = std::log(std::max(1.0, bound.ratio(attack, runs)));
   return {.claimed_epsilon = claimed_epsilon,
           .claimed_delta = claimed_delta,

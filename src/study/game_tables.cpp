@@ -1,3 +1,4 @@
+#include <array>
 #include <map>
 
 #include "base/fail.hpp"
@@ -16,13 +17,16 @@ constexpr std::size_t most_game_rows = 200;
 constexpr std::size_t fewest_game_rows = 20;
 /// The real rows in which rare values are looked for.
 constexpr std::size_t most_source_rows = 5000;
+/// In the first and then every third column of a kind, the outlier alone holds the extreme or the rarest
+/// level.
+constexpr std::size_t widening_stride = 3;
 
 /// Which real rows' cells make up one column of the game.
 struct ColumnCast {
   /// Those that the crowd may hold. Empty if the column is constant.
   Indices ordinary;
   std::size_t outlier = 0;
-  /// One row of the crowd holds this cell, which keeps the outlier inside the domain.
+  /// The extreme, or the rarest level. Held by one row of the crowd, it keeps the outlier inside the domain.
   std::size_t anchor = 0;
 };
 
@@ -55,6 +59,12 @@ ColumnCast cast_levels(const Series& series) {
           holder, holder};
 }
 
+bool has_several_values(const Series& series, const Indices& rows) {
+  std::vector<double> values = gather(series.values, rows);
+  std::erase_if(values, is_missing);
+  return std::ranges::adjacent_find(values, std::not_equal_to()) != values.end();
+}
+
 /// One row for each of the first persons.
 Indices rows_of_different_persons(const TypedTable& table) {
   const Indices person = persons_of(table);
@@ -80,6 +90,8 @@ GameTables plant_outlier(const Table& real, const ColumnOptions& columns, std::u
   GameTables tables{.with = take_rows(source, rows), .columns = columns};
   const auto names = tabulate(source.columns.size(), [&](std::size_t i) { return source.columns[i].name; });
   std::size_t anchors = 0;
+  // Of the numbers, and of the others: the columns so far that would not be constant without their anchor.
+  std::array<std::size_t, 2> varied{};
   for (const Series& series : data.tables[0].features.columns) {
     const Field& field = *series.field;
     const std::optional<std::size_t> place = find_name(names, field.name);
@@ -90,8 +102,10 @@ GameTables plant_outlier(const Table& real, const ColumnOptions& columns, std::u
       if (!std::ranges::binary_search(cast.ordinary, pick))
         pick = cast.ordinary[random.below(cast.ordinary.size())];
     }
-    picks[anchors++ % crowd] = cast.anchor;
-    picks.back() = cast.outlier;
+    const bool widens_domain = has_several_values(series, gather(picks, first_indices(crowd))) &&
+                               varied[field.is_discrete() ? 1 : 0]++ % widening_stride == 0;
+    if (!widens_domain) picks[anchors++ % crowd] = cast.anchor;
+    picks.back() = widens_domain ? cast.anchor : cast.outlier;
     tables.with.columns[*place] = take_rows(Table{.columns = {source.columns[*place]}}, picks).columns[0];
     std::vector<std::string>& stated =
         field.is_discrete() ? tables.columns.categorical : tables.columns.numeric;

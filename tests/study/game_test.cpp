@@ -6,6 +6,7 @@
 
 #include "base/parallel.hpp"
 #include "base/random.hpp"
+#include "base/sequences.hpp"
 #include "space/standardiser.hpp"
 #include "synthwatch/demo.hpp"
 #include "table/dataset.hpp"
@@ -78,18 +79,27 @@ TEST(DirectGame, LearnsNothingFromTheSizeOfTheOutput) {
   EXPECT_EQ(played(simulate_trial(300, 1), {}, as_long_as_train, 0, 60).lower_bound, 0);
 }
 
-TEST(DirectGame, PlantsOneRowInsideTheDomain) {
+TEST(DirectGame, PlantsOneRowThatWidensTheDomainOfSomeColumnsOnly) {
   const GameTables tables = plant_outlier(simulate_trial(500, 2), {}, 0);
   ASSERT_EQ(tables.with.rows(), tables.without.rows() + 1);
   EXPECT_TRUE(to_csv(tables.with).starts_with(to_csv(tables.without)));
   const Dataset data = align(std::array{&tables.with}, 1, tables.columns);
+  std::array<std::size_t, 2> inside{};
+  std::array<std::size_t, 2> outside{};
   for (const Series& series : data.tables[0].features.columns) {
     std::vector<double> crowd = without_missing(series);
     const double outlier = series.values.back();
     crowd.pop_back();
-    EXPECT_TRUE(outlier >= std::ranges::min(crowd) && outlier <= std::ranges::max(crowd))
-        << series.field->name;
-    EXPECT_EQ(std::ranges::count(crowd, outlier), series.field->is_discrete() ? 1 : 0) << series.field->name;
+    const bool is_discrete = series.field->is_discrete();
+    const bool is_inside = is_discrete
+                               ? contains(crowd, outlier)
+                               : outlier > std::ranges::min(crowd) && outlier < std::ranges::max(crowd);
+    ++(is_inside ? inside : outside)[is_discrete ? 1 : 0];
+    EXPECT_LE(std::ranges::count(crowd, outlier), is_discrete ? 1 : 0) << series.field->name;
+  }
+  for (const std::size_t kind : {0, 1}) {
+    EXPECT_GT(outside[kind], 0U);
+    EXPECT_GE(inside[kind], outside[kind]);
   }
 }
 
