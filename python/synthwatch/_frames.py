@@ -120,6 +120,10 @@ class Form:
             return cls()
         return cls(kind)
 
+    def untyped(self) -> "Form":
+        """With the columns' labels alone. Their types, such as their categories, tell of the real rows."""
+        return Form(self.kind, dict.fromkeys(self.types, (None, "any")))
+
     def table(self, table: Table) -> Any:
         """A frame or, of linked tables, a dict of them."""
         if parts := table.linked:

@@ -48,24 +48,30 @@ def split(real: Any, **options: Unpack[SplitOptions]) -> tuple[Any, Any]:
 
 
 def generate(real: Any, method: str, *, links: bool = False, **options: Unpack[GenerateOptions]) -> Any:
-    """Makes a release in order to audit it. The output is not anonymous.
+    """Makes a differentially private release with "aim", or one that is only for auditing with the others.
 
     Args:
-        real: A frame, array or path. The release is of the same kind, with the same types of column.
-        method: "smote", "simulant" or "avatar".
+        real: A frame, array or path. The release is of the same kind, with the same types of column. Those
+            of "aim" follow from the schema alone.
+        method: "smote", "simulant" or "avatar", whose output is not anonymous, or "aim", which needs
+            `epsilon` and a `schema` with each column's public bounds or levels.
         links: Return `(release, links)`. The links name the real row behind each row: keep them private.
         **options: The options of `synthwatch generate`, such as `k`, `components`, `rows` and `seed`. Without
             a seed, one is drawn from the operating system, since whoever knows it can undo the noise.
+            A seed voids the guarantee of "aim".
 
     Warns:
         UserWarning: Something was done that you might not expect, such as renumbering an identifier.
     """
+    if links and method == "aim":
+        raise _engine.Error("`links=True` is not for aim, whose rows come from no one real row")
     settings = engine_options(options) | {"method": method}
     run = Run(options)
     made = run.call(_engine.generate, to_table(real, "real", run), settings)
     for note in made.notes:
         warnings.warn(note, stacklevel=2)
-    release = Form.of(real).frame(made.table.columns)
+    form = Form.of(real).untyped() if method == "aim" else Form.of(real)
+    release = form.frame(made.table.columns)
     return (release, Form.for_results(real).frame(made.links.columns)) if links else release
 
 

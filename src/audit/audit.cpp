@@ -54,10 +54,7 @@ Evidence run_sections(const Case& audited, AuditResult& result) {
 
 /// Throws if a table is empty.
 AuditRecord record_of(const AuditInputs& inputs, const AuditOptions& options) {
-  AuditRecord record{.version = SYNTHWATCH_VERSION,
-                     .seed = options.seed,
-                     .command = options.command,
-                     .generator = options.generator ? describe(*options.generator) : ""};
+  AuditRecord record{.version = SYNTHWATCH_VERSION, .seed = options.seed, .command = options.command};
   const auto add = [&](const char* role, const Table& table) {
     if (table.rows() == 0)
       fail("{}: the {} table has no rows; check that it is the right one", table.source, role);
@@ -169,11 +166,13 @@ std::vector<std::string> section_names() {
   return names;
 }
 
-AuditResult audit(AuditInputs inputs, const AuditOptions& options, const Control& control) {
+AuditResult audit(AuditInputs inputs, const AuditOptions& declared, const Control& control) {
   const RunScope scope(control);
   const CallerScope caller(Command::audit);
-  check_options(options);
+  check_options(declared);
+  const AuditOptions options = attack_options(declared);
   AuditResult result{.record = record_of(inputs, options)};
+  if (declared.generator) result.record.generator = describe(*declared.generator);
   const LinkPlan plan = plan_links(inputs.train, options.columns);
   check_alike(tables_by_role(inputs));
   hide_headers(inputs, options.columns);

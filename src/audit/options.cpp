@@ -1,6 +1,7 @@
 #include "audit/options.hpp"
 
 #include "base/fail.hpp"
+#include "generators/aim/inputs.hpp"
 #include "options/values.hpp"
 #include "table/dataset.hpp"
 
@@ -18,6 +19,17 @@ void check_options(const AuditOptions& options) {
   }
   attacks.emplace_back("all");
   check_names("attacks"_option, options.attacks, attacks);
+}
+
+AuditOptions attack_options(AuditOptions options) {
+  if (!options.generator || options.generator->method != Method::aim) return options;
+  check_aim_options(*options.generator);
+  if (!options.claimed_epsilon) {
+    options.claimed_epsilon = options.generator->epsilon;
+    options.claimed_delta = options.generator->delta.value_or(default_delta);
+  }
+  options.generator.reset();
+  return options;
 }
 
 void check_columns(const Frame& features, const AuditOptions& options) {

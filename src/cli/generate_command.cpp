@@ -1,3 +1,4 @@
+#include "base/fail.hpp"
 #include "base/wording.hpp"
 #include "cli/flags.hpp"
 #include "io/output.hpp"
@@ -9,6 +10,8 @@ namespace {
 void run_generate(Session& session) {
   const auto& paths = session.settings.files;
   const GenerateOptions options = generate_options(session.settings);
+  if (options.generator.method == Method::aim && !paths.links.empty())
+    fail("{} is not for aim, whose rows come from no one real row", "links"_option);
   std::vector outputs{paths.out};
   if (!paths.links.empty()) outputs.push_back(paths.links);
   check_outputs(outputs, std::array{paths.real, options.columns.schema});
@@ -18,8 +21,10 @@ void run_generate(Session& session) {
   if (!paths.links.empty()) files.push_back({paths.links, to_csv(generated.links), true});
   write_files(files);
   for (const std::string& note : generated.notes) session.print(wrapped(note));
-  session.print(fmt::format("Wrote {} to {}. They are not anonymous: test them with `synthwatch audit`.\n",
-                            counted(generated.table.rows(), "row"), paths.out.string()));
+  session.print(fmt::format("Wrote {} to {}.\n", counted(generated.table.rows(), "row"), paths.out.string()));
+  session.print(wrapped(generated.guarantee.empty()
+                            ? "They are not anonymous: test them with `synthwatch audit`."
+                            : generated.guarantee));
 }
 
 }  // namespace
@@ -27,9 +32,13 @@ void run_generate(Session& session) {
 void add_generate_command(CLI::App& app, Session& session) {
   add_command(
       app, session, Command::generate,
-      {"generate", "Make a release to audit with SMOTE, Simulant or Avatar; the output is not anonymous",
-       "These generators exist to be audited. Their output is not anonymous: do not publish it.\n\n"
-       "Example:\n  synthwatch generate --real train.csv --method avatar --k 20 --links links.csv --out "
+      {"generate",
+       "Make a differentially private release with AIM, or one to audit with SMOTE, Simulant or Avatar",
+       "SMOTE, Simulant and Avatar exist to be audited. Their output is not anonymous: do not publish it.\n"
+       "AIM needs each column's public bounds or levels, which `synthwatch inspect --domain` drafts.\n\n"
+       "Examples:\n  synthwatch generate --real patients.csv --method aim --epsilon 3 --schema public.json "
+       "--out release.csv\n"
+       "  synthwatch generate --real train.csv --method avatar --k 20 --links links.csv --out "
        "release.csv"},
       run_generate);
 }

@@ -1,9 +1,11 @@
 #include <fmt/core.h>
 
+#include "base/fail.hpp"
 #include "base/wording.hpp"
 #include "cli/flags.hpp"
 #include "io/folders.hpp"
 #include "io/output.hpp"
+#include "report/terminal.hpp"
 #include "synthwatch/inspect.hpp"
 #include "table/text.hpp"
 
@@ -55,6 +57,16 @@ void run_inspect(std::vector<std::filesystem::path> files, Session& session) {
     tables.push_back(std::move(*table));
   }
   const Inspection inspection = inspect(tables, columns, session.control);
+  if (session.settings.drafts_domain) {
+    if (tables.size() > 1) fail("{} drafts the domain of one table; give one file", "domain"_option);
+    write_files(std::array{OutputFile{out, draft_domain(tables[0], columns, session.control), true}});
+    session.print(describe_inspection(tables, inspection) + "\n");
+    return session.print(wrapped(fmt::format(
+        "Wrote a draft of the domain to {}, readable by you only. Its bounds and levels come from the data. "
+        "Replace them "
+        "with what is publicly known, remove each \"from_data\": true, and pass the file to --schema.",
+        out.string())));
+  }
   if (!out.empty()) write_files(std::array{OutputFile{out, schema_json(inspection)}});
   session.print(describe_inspection(tables, inspection));
   session.print(
@@ -70,7 +82,8 @@ void add_inspect_command(CLI::App& app, Session& session) {
   const auto files = std::make_shared<std::vector<std::string>>();
   add_command(app, session, Command::inspect,
               {"inspect", "Show what each column is taken for, and why",
-               "Example:\n  synthwatch inspect train.csv holdout.csv --categorical zip --out schema.json"},
+               "Examples:\n  synthwatch inspect train.csv holdout.csv --categorical zip --out schema.json\n"
+               "  synthwatch inspect patients.csv --domain --out public.json"},
               [files](Session& running) {
                 run_inspect({files->begin(), files->end()}, running);
               })

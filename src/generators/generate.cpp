@@ -5,6 +5,7 @@
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
 #include "base/wording.hpp"
+#include "generators/aim/aim.hpp"
 #include "generators/seeded.hpp"
 #include "generators/synthesise.hpp"
 #include "options/values.hpp"
@@ -23,11 +24,6 @@ std::uint64_t seed_from_system() {
 
 void check_sizes(const Frame& real, const GenerateOptions& options) {
   const GeneratorOptions& generator = options.generator;
-
-  if (options.rows > most_generated_cells / real.width()) {
-    fail("{} can be at most {} for this table; generate in several parts", "rows"_option,
-         most_generated_cells / real.width());
-  }
   if (options.balance && (generator.within.empty() || options.rows))
     fail("{} needs {}, and sets the number of rows itself", "balance"_option, "target"_option);
   const std::size_t k = neighbour_count(generator);
@@ -74,6 +70,9 @@ Generated generate(const Table& real, const GenerateOptions& options, const Cont
   const RunScope scope(control);
   const CallerScope caller(Command::generate);
   check_settings({.generate = options}, Command::generate);
+  const std::size_t most_rows = most_generated_cells / std::max<std::size_t>(1, real.columns.size());
+  if (options.rows > most_rows) fail("{} can be at most {} for this table", "rows"_option, most_rows);
+  if (options.generator.method == Method::aim) return generate_with_aim(real, options, most_rows);
   if (!real.linked.empty()) fail("{} holds linked tables, and these generators take one table", real.source);
   if (real.rows() == 0) fail("{}: the real table has no rows; check that it is the right one", real.source);
   const Dataset data = align(std::array{&real}, 1, options.columns);

@@ -1,5 +1,6 @@
 #include "base/fail.hpp"
 #include "base/wording.hpp"
+#include "generators/aim/inputs.hpp"
 #include "generators/seeded.hpp"
 #include "generators/synthesise.hpp"
 #include "options/values.hpp"
@@ -47,6 +48,9 @@ void check_generator(const Frame& real, const GeneratorOptions& options) {
 }
 
 std::string describe(const GeneratorOptions& options) {
+  if (options.method == Method::aim)
+    return fmt::format("AIM, epsilon = {}, delta = {}", options.epsilon.value(),
+                       options.delta.value_or(default_delta));
   constexpr std::array titles{"SMOTE", "Simulant", "Avatar"};
   const GeneratorOptions defaults;
   std::string text = fmt::format("{}, k = {}", titles.at(static_cast<std::size_t>(options.method)),

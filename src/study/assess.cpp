@@ -5,6 +5,7 @@
 #include "base/parallel.hpp"
 #include "base/random.hpp"
 #include "base/wording.hpp"
+#include "generators/aim/inputs.hpp"
 #include "options/values.hpp"
 #include "persons/cohort.hpp"
 #include "stats/summaries.hpp"
@@ -50,6 +51,8 @@ std::vector<AssessedSetting> named_settings(const AssessOptions& options) {
 /// Refuses a bad table or a misspelt column before any generator runs.
 AuditRecord checked_record(const Table& real, const AssessOptions& options) {
   const AuditOptions& audit = options.audit;
+  if (std::ranges::count(options.generators, Method::aim, &GeneratorOptions::method) > 0)
+    check_aim_inputs(real, audit.columns);
   if (real.linked.empty()) {
     check_columns(align(std::array{&real}, 1, audit.columns).tables[0].features, audit);
   } else if (!options.generators.empty() || options.outside_shadow_runs || audit.claimed_epsilon) {
@@ -129,7 +132,9 @@ struct Assessment {
         blocks.push_back(outcome.value.get<GameSigns>());
       }
     }
-    setting.epsilon.figures = judge_game(blocks, claimed_epsilon, options.audit.claimed_delta);
+    const double delta = options.audit.claimed_delta;
+    const bool is_aim = index < options.generators.size() && options.generators[index].method == Method::aim;
+    setting.epsilon.figures = judge_game(blocks, claimed_epsilon, delta, is_aim && delta > 0);
   }
 
   /// The setting with the best figures may owe them to luck, so it must also pass on a split that had no part

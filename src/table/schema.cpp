@@ -8,6 +8,7 @@
 #include "base/sequences.hpp"
 #include "options/option.hpp"
 #include "synthwatch/inspect.hpp"
+#include "table/domain.hpp"
 #include "table/limits.hpp"
 #include "table/matching.hpp"
 
@@ -142,6 +143,22 @@ SchemaLinks read_schema_links(const std::filesystem::path& path) {
                                      edge.at("child_table_name"), edge.at("child_foreign_key")});
     }
     return links;
+  });
+}
+
+std::vector<std::string> schema_entries(std::span<const std::string> names, const ColumnOptions& options) {
+  std::vector<std::string> entries(names.size(), "{}");
+  if (options.schema.empty()) return entries;
+  const std::string source = options.schema.string();
+  return from_schema(schema_text(options.schema), source, [&](const SchemaJson& document) {
+    const auto& columns = columns_of(document, source, options.table).get_ref<const SchemaJson::object_t&>();
+    std::vector<std::string> stated;
+    for (const auto& [name, entry] : columns) stated.push_back(name);
+    const auto matches = match_names(names, stated);
+    for (std::size_t i = 0; i < stated.size(); ++i) {
+      if (const auto match = matches[i]) entries[*match] = columns.at(stated[i]).dump();
+    }
+    return entries;
   });
 }
 
