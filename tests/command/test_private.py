@@ -1,6 +1,7 @@
-"""From a draft of the domain to a private release."""
+"""From a draft of the domain to a private release, and the test of its claim."""
 
 import csv
+import json
 import random
 
 
@@ -36,3 +37,29 @@ def test_a_confirmed_draft_of_200_columns_gives_a_release_with_a_guarantee(synth
     assert "voids the guarantee" in seeded and "differentially private" not in seeded
     assert "epsilon = 3 and delta = 1e-06" in synthwatch(*generate, "--delta", 1e-6).stdout
     assert out.read_text().splitlines()[0] == ",".join(header)
+
+
+def test_the_direct_game_spares_the_true_epsilon_and_refutes_half_the_noise(synthwatch, tmp_path):
+    # With one column, the whole budget goes to the count that the outlier changes.
+    real, schema = tmp_path / "real.csv", tmp_path / "public.json"
+    real.write_text("sex\n" + "f\nm\nm\n" * 100)
+    schema.write_text('{"columns": {"sex": {"type": "category", "levels": ["f", "m"]}}}')
+    # At this delta, epsilon = 17.7 is four times the rho of epsilon = 8, and so half its noise.
+    settings = (
+        "--method",
+        "aim",
+        "--epsilon",
+        "8,17.7",
+        "--schema",
+        schema,
+        "--repeats",
+        1,
+        "--only",
+        "checks",
+    )
+    claim = ("--claimed-epsilon", 8, "--claimed-delta", 1e-9, "--game-runs", 4000)
+    synthwatch("assess", "--real", real, *settings, *claim, "--out", tmp_path / "out")
+    result = json.loads((tmp_path / "out" / "assess.json").read_text())
+    honest, faulty = (setting["epsilon"] for setting in result["settings"])
+    assert not honest["refuted"] and honest["lower_bound"] > 2
+    assert faulty["refuted"]

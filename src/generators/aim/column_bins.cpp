@@ -17,7 +17,7 @@ constexpr double rows_in_a_part = 4;
 /// off.
 constexpr double share_of_ceiling = 0.7;
 /// A piece with less than this share of the rows is fine enough.
-constexpr double finest_share = 1.0 / 64;
+constexpr double finest_share = 1.0 / 200;
 /// With those for the rare levels and for missing values, a bin's number fits a byte.
 constexpr std::size_t most_common_levels = 250;
 
@@ -126,8 +126,9 @@ void join_pieces(std::span<Piece> pieces, std::size_t bins) {
   });
   const auto cost = [&](std::size_t i) {
     const double product = runs[i].rows * runs[i + 1].rows;
-    return product == 0 ? 0
-                        : product / (runs[i].rows + runs[i + 1].rows) * (runs[i + 1].centre - runs[i].centre);
+    const double distance = runs[i + 1].centre - runs[i].centre;
+    // The root makes bins nearer to equal in rows than to equal in width.
+    return product == 0 ? 0 : product / (runs[i].rows + runs[i + 1].rows) * std::sqrt(distance);
   };
   while (runs.size() > 1) {
     const std::size_t i = std::ranges::min(first_indices(runs.size() - 1), {}, cost);
