@@ -57,7 +57,8 @@ def test_an_audit_tests_the_epsilon_of_a_declared_private_generator(patients, sc
 def test_assess_has_a_setting_for_each_epsilon(patients, schema):
     result = synthwatch.assess(patients, method="aim", epsilon=[10, 0.5], schema=schema, repeats=1).to_dict()
     assert [setting["name"] for setting in result["settings"]] == ["aim, epsilon = 0.5", "aim, epsilon = 10"]
-    assert result["recommended"] == "aim, epsilon = 10"
+    strict, loose = result["settings"]
+    assert strict["verdict"] == "no_leak_found" and strict["utility"] < loose["utility"]
 
 
 @pytest.mark.parametrize(
