@@ -7,11 +7,13 @@
 namespace synthwatch {
 
 /// The field of `Settings` (settings.hpp) that holds an option.
-// NOLINTNEXTLINE(bugprone-macro-parentheses)
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define FIELD(path)        \
   [](auto& all) -> auto& { \
     return all.path;       \
   }
+
+// NOLINTEND(bugprone-macro-parentheses)
 
 /// Calls `visit(row, field)` for each option.
 template <class Visitor>

@@ -43,6 +43,8 @@ struct ScoredAttack {
   bool cross_fitted = false;
   std::string not_assessed;
   std::vector<std::string> columns;
+  /// It searches for what the release keeps, so it may single out a few members whom no other attack sees.
+  bool is_search = false;
 };
 
 /// The built-in attacks.

@@ -178,7 +178,10 @@ PersonScores attack_persons(const Case& audited, const AttackFilter& is_wanted, 
         sequences.width() > 0 && is_wanted(matching, matching.name)) {
       MatchingScores matched =
           match_persons(candidates, release, std::array{audited.view.get(), in_sequence.get()});
-      found.attacks.push_back({matching.name, matching.attacker, std::move(matched.scores)});
+      found.attacks.push_back({.name = matching.name,
+                               .attacker = matching.attacker,
+                               .scores = std::move(matched.scores),
+                               .is_search = true});
       std::ranges::move(matched.clues, std::back_inserter(found.clues));
     }
   }

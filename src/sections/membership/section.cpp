@@ -25,6 +25,38 @@ std::vector<double> heights_in_top(double top, std::vector<double> ranks) {
   return ranks;
 }
 
+std::vector<double> among_top(double top, std::vector<double> ranks) {
+  for (double& rank : ranks) rank = 1 - rank < top ? 1 : 0;
+  return ranks;
+}
+
+/// Two dozen members at the head of one ranking are a leak, yet drown among the hundred outcomes of all
+/// attacks. So the searches also count the members among their first dozen, two dozen and so on, as a family
+/// of its own.
+Family heads_of_searches(const std::vector<ScoredAttack>& attacks,
+                         const std::vector<std::vector<double>>& ranks,
+                         const std::shared_ptr<const MeasuredAttacks>& measured) {
+  constexpr std::array heads{12, 24, 48, 96};
+  // A longer head is tested with the other attacks, as their top tenth or all their ranks.
+  constexpr double longest_share = 0.25;
+  Family family;
+  for (std::size_t i = 0; i < attacks.size(); ++i) {
+    if (!attacks[i].is_search || ranks[i].empty()) continue;
+    const std::string& name = attacks[i].name;
+    for (const double head : heads) {
+      const double top = head / static_cast<double>(ranks[i].size());
+      if (top > longest_share) break;
+      family.push_back(
+          {{.values = among_top(top, ranks[i])},
+           [name, top](const Case& other) {
+             return among_top(top, mid_ranks(score_alone(other, name).scores));
+           },
+           [measured, name] { return membership_finding(*measured, name, reaches.size() - 1); }});
+    }
+  }
+  return family;
+}
+
 AttackFigures attack_figures(const ScoredAttack& attack, const Roc& roc, const Labels& labels) {
   AttackFigures figures{.attacker = attack.attacker,
                         .auc = roc.auc(),
@@ -126,6 +158,7 @@ Assessed<MembershipFigures> assess_membership(const Case& audited) {
   Evidence evidence{.missed_leak = largest_missed_leak(*find_attack(figures, figures.headline), labels,
                                                        variance_of(attacks[headline]))};
   evidence.families.push_back(std::move(family));
+  evidence.families.push_back(heads_of_searches(attacks, ranks, shared));
   return {{std::move(figures)}, std::move(evidence)};
 }
 
