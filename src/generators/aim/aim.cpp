@@ -20,7 +20,8 @@ constexpr double binning_share = 0.5;
 /// Numbers get so many bins that the noise on a table of two such columns is about this share of the rows.
 constexpr double noise_in_a_pair = 0.3;
 constexpr double fewest_bins = 3;
-constexpr double most_bins = 32;
+/// With more, the model has room for little but a tree of pairs.
+constexpr double most_bins = 16;
 /// Numbers that need more decimals count as needing these.
 constexpr int most_counted_decimals = 6;
 
