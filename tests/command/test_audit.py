@@ -1,4 +1,5 @@
 import csv
+import hashlib
 import json
 import os
 import pty
@@ -39,6 +40,16 @@ def report(folder):
 def test_the_demo_has_one_release_that_leaks_and_one_that_does_not(demo):
     assert report(demo / "leaking")["verdict"] == "leak_found"
     assert report(demo / "independent")["verdict"] == "no_leak_found"
+
+
+def test_the_demo_ends_with_a_private_file_that_may_go_out(demo):
+    result = json.loads((demo / "private" / "assess.json").read_text())
+    assert result["recommended"].startswith("aim")
+    assert "outside the guarantee" in result["summary"]
+    assert (
+        result["release"]["file"]["sha256"]
+        == hashlib.sha256((demo / "synthetic.csv").read_bytes()).hexdigest()
+    )
 
 
 def test_the_demo_does_not_overwrite_a_users_tables(synthwatch, tmp_path):

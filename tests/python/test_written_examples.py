@@ -4,6 +4,7 @@ A page's `python` blocks run as one script. In its shell blocks, each line that 
 unless it is a synopsis or starts a program of the user's. A wrong file or column name fails it.
 """
 
+import json
 import re
 import shlex
 import shutil
@@ -34,12 +35,18 @@ def commands(page):
 
 
 @pytest.fixture
-def folder(real, tables, as_files, tmp_path):
+def folder(real, tables, as_files, command, tmp_path):
     as_files(
         tables | {"real": real, "trial": real, "patients": real, "release": tables["synthetic"]}, tmp_path
     )
     as_files({"reference": synthwatch.simulate_trial(200, seed=3)}, tmp_path)
     as_files(tables, tmp_path / "releases" / "trial_noise")
+    # The patients are simulated, so the bounds of their columns may be taken for public.
+    command("inspect", "real.csv", "--domain", "--out", "public.json", cwd=tmp_path, check=True)
+    schema = json.loads((tmp_path / "public.json").read_text())
+    for column in schema["columns"].values():
+        column.pop("from_data", None)
+    (tmp_path / "public.json").write_text(json.dumps(schema))
     return tmp_path
 
 
