@@ -32,6 +32,7 @@ Split split(const Table& real, const SplitOptions& options) {
   const bool is_by_row = plan.tables.empty();
   if (!is_by_row) check_linked_names(columns, plan, std::array{&real});
   const Owners owners = is_by_row ? Owners{.of_rows = {first_indices(real.rows())}} : find_owners(real, plan);
+  if (!is_by_row) check_keys_meet(real, plan, owners);
   const std::size_t persons = is_by_row ? real.rows() : owners.persons();
   const char* unit = is_by_row ? "row" : "person";
   if (persons < 2) fail("{}: a split needs at least two {}s", real.source, unit);

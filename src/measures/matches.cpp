@@ -135,10 +135,13 @@ Overlap find_overlap(const Keys& first, const Keys& second) {
     spanning += 1 - std::pow(share, size) - std::pow(1 - share, size);
     overlap.expected += size * (share - std::pow(share, size));
   });
+  // Two persons who share one row often share many, which are then one trial.
+  const auto keys = static_cast<double>(distinct_keys(shared));
+  const double together = std::max(
+      1.0, keys / std::max(1.0, static_cast<double>(distinct_persons(shared.entries, second.persons))));
   // A binomial with the mean chance has the heavier tail (Hoeffding), so this p-value errs on the high side.
   if (spanning > 0)
-    overlap.p_value = binomial_tail(static_cast<double>(distinct_keys(shared)), repeated,
-                                    std::min(1.0, spanning / repeated));
+    overlap.p_value = binomial_tail(keys / together, repeated / together, std::min(1.0, spanning / repeated));
   return overlap;
 }
 

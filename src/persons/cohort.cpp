@@ -156,7 +156,8 @@ void check_lookups(const AuditInputs& inputs, const LinkPlan& plan, Cohort& coho
 }
 
 /// What is left of the release once the persons' tables are taken out.
-void take_other_tables(Table& release, const LinkPlan& plan, const ColumnOptions& options, Cohort& cohort) {
+void take_other_tables(const Table& train, Table& release, const LinkPlan& plan, const ColumnOptions& options,
+                       Cohort& cohort) {
   for (Table& table : release.linked) {
     if (table.columns.empty()) continue;
     const auto is_it = [&](const std::string& name) { return header_key(name) == header_key(table.name); };
@@ -164,6 +165,19 @@ void take_other_tables(Table& release, const LinkPlan& plan, const ColumnOptions
     if (is_ignored || std::ranges::any_of(plan.tables, is_it, &TableLink::name)) {
       cohort.columns.push_back({table.name, is_ignored ? "ignored" : "lookup", false,
                                 "a table that belongs to no person; it is searched for real values"});
+      cohort.notes.push_back(
+          fmt::format("The table {} belongs to no person. It is searched for real values, and not attacked.",
+                      quoted_name(table.name)));
+      const Table* real = find_table(train, table.name);
+      const auto is_new = [&](const Column& column) {
+        return find_raw_column(*real, column.name) == nullptr;
+      };
+      if (real != nullptr && std::ranges::any_of(table.columns, is_new)) {
+        cohort.limits.push_back(
+            fmt::format("The release's lookup table {} has columns that the real one lacks, and they may be "
+                        "about persons. Remove them.",
+                        quoted_name(table.name)));
+      }
     } else {
       cohort.limits.push_back(
           fmt::format("The release has a table, {}, that the real data lacks, so it was not attacked. Give "
@@ -228,6 +242,8 @@ Cohort make_cohort(AuditInputs inputs, const LinkPlan& plan, const ColumnOptions
   cohort.owners.resize(wholes.size());
   parallel_for(wholes.size(),
                [&](std::size_t role) { cohort.owners[role] = find_owners(*wholes[role], plan); });
+  for (std::size_t role = 0; role < cohort.release_role(); ++role)
+    check_keys_meet(*wholes[role], plan, cohort.owners[role]);
   for (const Owners& owners : cohort.owners)
     std::ranges::copy(owners.notes, std::back_inserter(cohort.notes));
   check_lookups(inputs, plan, cohort);
@@ -257,7 +273,7 @@ Cohort make_cohort(AuditInputs inputs, const LinkPlan& plan, const ColumnOptions
   if (cohort.tables.empty())
     fail("{} has none of the persons' tables; give its files the names of those in {}",
          inputs.synthetic.source, inputs.train.source);
-  take_other_tables(inputs.synthetic, plan, options, cohort);
+  take_other_tables(inputs.train, inputs.synthetic, plan, options, cohort);
   make_profiles(cohort);
   if (cohort.profiles.front().features.width() == 0)
     fail("{} has no column that can be used: none varies and is in the release too; see `synthwatch inspect`",

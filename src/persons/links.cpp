@@ -5,6 +5,7 @@
 #include "options/option.hpp"
 #include "table/matching.hpp"
 #include "table/schema.hpp"
+#include "table/typing.hpp"
 
 namespace synthwatch {
 namespace {
@@ -22,6 +23,7 @@ class Planner {
     for (TableLink& link : plan_.tables)
       link.is_ignored = std::ranges::any_of(options.ignore, std::bind_front(same_name, link.name));
     for (const Relationship& given : schema.relationships) {
+      parents_.push_back(given.parent_table);
       const auto parent = place_of(given.parent_table);
       const auto child = place_of(given.child_table);
       if (!parent || !child || parent == child) continue;
@@ -73,9 +75,12 @@ class Planner {
     return family;
   }
 
-  /// The persons are the rows of the table with the most tables below it.
+  /// The persons are the rows of the table with the most tables below it. Of two, a key named like a
+  /// person's decides.
   void key_the_root() {
-    const auto size = [&](const Relationship& edge) { return family_of(edge.parent_table).size(); };
+    const auto size = [&](const Relationship& edge) {
+      return std::pair(family_of(edge.parent_table).size(), key_hint(edge.child_key) == KeyHint::person);
+    };
     const auto root = std::ranges::max_element(plan_.relationships, {}, size);
     const auto is_rival = [&](const Relationship& edge) {
       return edge.parent_table != root->parent_table && size(edge) == size(*root);
@@ -124,10 +129,9 @@ class Planner {
   }
 
   void check_lookup(const TableLink& link) const {
-    const auto is_owned = [&](const std::string& name) {
-      return !plan_.tables[place_of(name).value()].is_lookup();
-    };
-    if (!link.is_lookup() || link.is_ignored || std::ranges::any_of(family_of(link.name), is_owned)) return;
+    if (!link.is_lookup() || link.is_ignored ||
+        std::ranges::any_of(parents_, std::bind_front(same_name, link.name)))
+      return;
     fail(
         "{} has no {}, so its rows cannot be traced to a person; link it by a relationship in {}, or name "
         "'{}' in {} "
@@ -140,6 +144,8 @@ class Planner {
   const Table& real_;
   const ColumnOptions& options_;
   LinkPlan plan_;
+  /// The tables that the schema calls parents, of whichever others.
+  std::vector<std::string> parents_;
 };
 
 }  // namespace

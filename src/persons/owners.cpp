@@ -60,8 +60,10 @@ std::vector<double> person_keys(const Table& whole, const LinkPlan& plan, std::s
     notes.push_back(fmt::format("{} has no column {}, so each of its rows stands alone.", table.source,
                                 quoted_name(link.key)));
   } else if (untraced > 0) {
-    notes.push_back(fmt::format("{} has {} whose {} leads to no person. They count as persons of their own.",
-                                table.source, counted(untraced, "row"), quoted_name(link.key)));
+    notes.push_back(
+        fmt::format("{} has {} whose {} leads to no person. Each such value, and each row without one, "
+                    "counts as one more person.",
+                    table.source, counted(untraced, "row"), quoted_name(link.key)));
   }
   return keys;
 }
@@ -89,6 +91,29 @@ Owners find_owners(const Table& whole, const LinkPlan& plan) {
     }
   }
   return owners;
+}
+
+void check_keys_meet(const Table& whole, const LinkPlan& plan, const Owners& owners) {
+  // Among fewer persons, or at a higher share, the tables may simply be about different ones.
+  constexpr std::size_t fewest_persons = 20;
+  constexpr double least_share = 0.05;
+  std::vector<Indices> persons = owners.of_rows;
+  Indices tables_of(owners.persons());
+  for (Indices& own : persons) {
+    std::ranges::sort(own);
+    own.erase(std::unique(own.begin(), own.end()), own.end());
+    for (const std::size_t person : own) ++tables_of[person];
+  }
+  for (std::size_t place = 0; place < persons.size(); ++place) {
+    const Indices& own = persons[place];
+    const auto met = static_cast<double>(
+        std::ranges::count_if(own, [&](std::size_t person) { return tables_of[person] > 1; }));
+    if (std::min(own.size(), owners.persons() - own.size()) < fewest_persons ||
+        met >= least_share * static_cast<double>(own.size()))
+      continue;
+    fail("{}: its values of {} are in no other table; write each person's key alike in all of them",
+         find_table(whole, plan.tables[place].name)->source, quoted_name(plan.tables[place].key));
+  }
 }
 
 RowsByPerson::RowsByPerson(const Indices& owners, std::size_t persons)

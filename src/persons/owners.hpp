@@ -26,6 +26,10 @@ struct Owners {
 /// A table that lacks its key column has a person for each row. Throws if a parent's key repeats.
 Owners find_owners(const Table& whole, const LinkPlan& plan);
 
+/// Throws if next to none of a real table's persons are in any other table. Its keys are then written
+/// otherwise, and one person would count as two, on both sides of a split.
+void check_keys_meet(const Table& whole, const LinkPlan& plan, const Owners& owners);
+
 /// Each cell as a number that is equal for 7, 7.0 and "007", and for texts that differ in case only. An empty
 /// cell is missing.
 std::vector<double> key_numbers(const Column& column);

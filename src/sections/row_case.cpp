@@ -153,7 +153,15 @@ Evidence RowCase::lifted(Evidence evidence) const {
       comparison.finding = [finding = rename(comparison.finding())] { return Finding(finding); };
     }
   }
-  for (DirectTest& test : evidence.direct_tests) test.finding = rename(test.finding);
+  // The table's shares are of those who have a row in it.
+  const RowsByPerson& members = table_.rows.front();
+  const double present = mean(tabulate(
+      members.persons(), [&](std::size_t person) { return members.of(person).empty() ? 0.0 : 1.0; }));
+  for (DirectTest& test : evidence.direct_tests) {
+    test.finding = rename(test.finding);
+    if (auto& size = test.finding.size)
+      *size = {size->value * present, size->low * present, size->high * present};
+  }
   for (Finding& fault : evidence.holdout_faults) fault = rename(fault);
   for (std::string& limit : evidence.limits) limit.insert(0, opening);
   for (RowFlag& flag : evidence.flags)

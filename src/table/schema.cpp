@@ -212,7 +212,9 @@ std::vector<Declaration> declare_columns(std::span<const std::string> names, con
       }
       named_in[column] = option;
       declared[column].type = type;
-      declared[column].reason = fmt::format("named in {}", option);
+      declared[column].reason = type == DeclaredType::identifier && !options.table.empty()
+                                    ? "links its rows to a person"
+                                    : fmt::format("named in {}", option);
     }
   };
   declare(options.categorical, "categorical"_option, DeclaredType::category);

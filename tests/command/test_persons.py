@@ -193,6 +193,46 @@ def test_orphans_and_one_person_with_very_many_rows_are_audited(audit, samples):
     assert "2 rows whose 'patient_id' leads to no person" in " ".join(done.report["record"]["notes"])
 
 
+def test_many_copied_rows_of_one_person_are_a_leak(audit, samples):
+    random = np.random.default_rng(3)
+    train, holdout, fresh = ({"labs": part["labs"]} for part in samples)
+    many = (
+        train["labs"].sample(6000, replace=True, random_state=0).assign(**{KEY: train["labs"][KEY].iloc[0]})
+    )
+    many = many.assign(
+        glucose=random.permutation(many.glucose), creatinine=random.permutation(many.creatinine)
+    )
+    release = rekeyed(joined(fresh, {"labs": many.head(600)}), KEY, random)
+    done = audit(joined(train, {"labs": many}), holdout, release, "--by", KEY)
+    assert done.returncode == 1
+    assert "copies" in [finding["kind"] for finding in done.report["findings"]]
+
+
+def test_keys_that_are_spelled_otherwise_in_one_table_are_refused(synthwatch, samples, tmp_path):
+    real = samples[0] | {
+        "labs": samples[0]["labs"].assign(**{KEY: lambda labs: "P-" + labs[KEY].astype(str)})
+    }
+    done = synthwatch("split", "--real", written(real, tmp_path / "real"), "--by", KEY, "--out", tmp_path)
+    assert done.returncode == 2
+    assert "labs.csv: its values of 'patient_id' are in no other table" in done.stderr
+
+
+def test_new_columns_in_a_lookup_table_stop_the_pass(audit, samples, tmp_path):
+    train, holdout, fresh = (with_grandchildren(part) for part in samples)
+    schema = schema_file(tmp_path, relationships=LINKS)
+    assert audit(train, holdout, fresh, "--schema", schema).returncode == 0
+    fresh["wards"] = fresh["wards"].assign(weight=train["patients"].weight.to_numpy()[:8])
+    assert audit(train, holdout, fresh, "--schema", schema).returncode == 3
+
+
+def test_the_default_split_of_a_trial_is_fit(synthwatch, audit, public_data, tmp_path):
+    synthwatch("split", "--real", public_data / "linked" / "trial", "--by", "USUBJID", "--out", tmp_path)
+    done = audit(
+        tmp_path / "train", tmp_path / "holdout", tmp_path / "train", "--by", "USUBJID", "--only", "checks"
+    )
+    assert done.report["checks"]["holdout"]["is_fit"]
+
+
 @pytest.mark.parametrize(("key", "named"), [(KEY, KEY), ("x", "x"), (None, "weight")])
 def test_a_forgotten_person_column_is_noticed_by_split_and_clears_nothing(
     synthwatch, audit, samples, tmp_path, key, named

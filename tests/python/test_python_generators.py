@@ -7,7 +7,7 @@ def test_a_generator_that_writes_a_few_rows_is_not_recommended(tables):
         tables["train"], lambda train: tables["synthetic"].head(3), repeats=1
     ).to_dict()
     assert result["recommended"] is None
-    assert "only 3 of the 100 rows" in result["settings"][0]["repeats"][0]["error"]
+    assert "only 3 rows from 100" in result["settings"][0]["repeats"][0]["error"]
 
 
 def test_a_tolerated_leak_is_named_in_the_summary(tables):

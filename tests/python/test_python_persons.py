@@ -49,10 +49,10 @@ def test_a_custom_attack_sees_who_owns_a_row(linked, is_flat):
     assert report.to_dict()["membership"]["attacks"]["insider"]["auc"]["value"] > 0.99
 
 
-def test_assess_gives_a_function_linked_frames(clinic):
-    def fresh(train, rows, seed):
-        assert set(train) == {"patients", "visits"}
-        return synthwatch.simulate_clinic(rows, seed=seed)
+def test_assess_gives_a_function_linked_frames_and_a_number_of_persons(clinic):
+    def renumber(train, rows):
+        assert len(train["patients"]) == rows
+        return {name: frame.assign(patient_id=frame.patient_id * 3 + 1) for name, frame in train.items()}
 
-    study = synthwatch.assess(clinic, fresh, by="patient_id", repeats=2)
-    assert (study.failures, study.recommended) == ([], "fresh")
+    study = synthwatch.assess(clinic, renumber, by="patient_id", repeats=1)
+    assert (study.failures, study.settings[0]["verdict"]) == ([], "leak_found")

@@ -1,5 +1,6 @@
 // The direct checks of an audit of persons: on their profiles, on each table's rows, and across the tables'
 // text.
+#include "base/wording.hpp"
 #include "model/named.hpp"
 #include "persons/histories.hpp"
 #include "sections/checks/direct_checks.hpp"
@@ -30,6 +31,47 @@ std::vector<SearchedTable> searched_tables(const Cohort& cohort, bool holdout_is
 void open_messages(Evidence& evidence, const std::string& opening) {
   for (DirectTest& test : evidence.direct_tests) test.finding.message.insert(0, opening);
   for (std::string& limit : evidence.limits) limit.insert(0, opening);
+}
+
+/// Members of whose different rows far more come back than the holdout's rate explains. One person with very
+/// many rows makes their own values common, so no single row of theirs stands out.
+Evidence check_long_copies(const Case& rows) {
+  // Some people's rows are more ordinary than most, so chance is taken at several times the holdout's rate.
+  constexpr double leeway = 4;
+  constexpr double beyond_doubt = 1e-12;
+  const Keys release = row_keys(rows.release);
+  const auto tally = [&](const TypedTable& real) {
+    Keys keys = row_keys(real);
+    const auto is_repeat = [](const Keys::Entry& a, const Keys::Entry& b) {
+      return a.key == b.key && a.person == b.person;
+    };
+    keys.entries.erase(std::unique(keys.entries.begin(), keys.entries.end(), is_repeat), keys.entries.end());
+    std::array counts{std::vector<double>(keys.persons), std::vector<double>(keys.persons)};
+    for (const Keys::Entry& entry : keys.entries) ++counts[0][entry.person];
+    for (const Keys::Entry& entry : keys.found_in(release)) ++counts[1][entry.person];
+    return counts;
+  };
+  const auto [all, copied] = tally(rows.train);
+  const auto unseen = tally(*rows.holdout);
+  const double chance = leeway * clopper_pearson(std::reduce(unseen[1].begin(), unseen[1].end()),
+                                                 std::reduce(unseen[0].begin(), unseen[0].end()))
+                                     .high;
+  double persons = 0;
+  for (std::size_t person = 0; person < all.size() && chance < 1; ++person)
+    persons += copied[person] > chance * all[person] &&
+                       binomial_tail(copied[person], all[person], chance) < beyond_doubt
+                   ? 1
+                   : 0;
+  if (persons == 0) return {};
+  const auto members = static_cast<double>(all.size());
+  return {.direct_tests = {
+              {{.kind = FindingKind::copies,
+                .message = fmt::format(
+                    "The release holds exact copies of many rows of {}, far beyond what chance matches.",
+                    counted(static_cast<std::size_t>(persons), "member")),
+                .attacker = Knowledge::release,
+                .size = wilson(persons / members, members)},
+               true}}};
 }
 
 /// Copies of a person's history in one table, which shifted dates hide from the checks on its rows.
@@ -104,6 +146,7 @@ Assessed<ChecksFigures> check_persons(const Case& audited) {
     // The membership attacks compare the rows of histories, and size what they find in persons.
     if (table.has_histories) {
       own.evidence.families.clear();
+      if (audited.holdout != nullptr) own.evidence.add(check_long_copies(rows.rows()));
       // Histories have a rhythm, by which any two tables line up. The profiles show the order of the persons.
       std::erase_if(own.evidence.direct_tests,
                     [](const DirectTest& test) { return test.finding.kind == FindingKind::row_order; });

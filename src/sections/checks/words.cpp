@@ -8,9 +8,12 @@
 namespace synthwatch {
 namespace {
 
-std::vector<std::string> reappearance_row(const std::string& name, const Reappearance& figures) {
-  return {name, fmt::format("{} of training rows", percent(figures.train_share.value)),
-          figures.holdout_share ? fmt::format("{} of holdout rows", percent(figures.holdout_share->value))
+std::vector<std::string> reappearance_row(const std::string& name, const Reappearance& figures, Unit unit) {
+  const bool of_rows = unit == Unit::row;
+  return {name,
+          fmt::format("{} of {}", percent(figures.train_share.value), of_rows ? "training rows" : "members"),
+          figures.holdout_share ? fmt::format("{} of {}", percent(figures.holdout_share->value),
+                                              of_rows ? "holdout rows" : "non-members")
                                 : fmt::format("{} have a twin", percent(figures.twin_share))};
 }
 
@@ -24,11 +27,14 @@ void add_check(Grid& grid, const std::string& name, const Section<Figures>& sect
   grid.rows.push_back({name, found, chance});
 }
 
-std::string checks_summary(const ChecksFigures& figures) {
+std::string checks_summary(const ChecksFigures& figures, Unit unit) {
   const std::size_t copies = figures.copies.train_rows;
   std::string text = copies == 0 ? "No training row is copied exactly."
                                  : fmt::format("{} {} in the release exactly.",
                                                counted(copies, "training row"), copies == 1 ? "is" : "are");
+  if (copies > 0 && unit == Unit::person)
+    text = fmt::format("{} of the members have a row, or their whole profile, in the release exactly.",
+                       percent(figures.copies.train_share.value));
   if (const auto& near = figures.near_copies.figures; near && near->members.value > 0) {
     text += fmt::format(" {} of the members have a copy or near copy, against {} of the non-members.",
                         percent(near->members.value), percent(near->non_members.value));
@@ -41,9 +47,9 @@ std::string checks_summary(const ChecksFigures& figures) {
 
 }  // namespace
 
-Passage describe(const ChecksFigures& figures, const AuditResult& /*result*/) {
+Passage describe(const ChecksFigures& figures, const AuditResult& result) {
   Grid grid{.header = {"Check", "Found", "By chance"},
-            .rows = {reappearance_row("Exact copies", figures.copies)},
+            .rows = {reappearance_row("Exact copies", figures.copies, result.unit)},
             .on_terminal = true};
   add_check(grid, "Near copies", figures.near_copies, [](const NearCopies& near) {
     return std::pair(percent(near.members.value) + " of members",
@@ -59,7 +65,7 @@ Passage describe(const ChecksFigures& figures, const AuditResult& /*result*/) {
       grid.rows.push_back({title, check.leaks ? "a counter: rows with equal numbers are alike"
                                               : "a counter: rows with equal numbers are not alike"});
     } else {
-      grid.rows.push_back(reappearance_row(title, check.values));
+      grid.rows.push_back(reappearance_row(title, check.values, result.unit));
     }
   }
   const auto fitness_cells = [](const FitnessCheck& check) {
@@ -71,7 +77,7 @@ Passage describe(const ChecksFigures& figures, const AuditResult& /*result*/) {
   if (figures.reference.figures) add_check(grid, "Reference", figures.reference, fitness_cells);
 
   return {.title = "Direct checks",
-          .summary = checks_summary(figures),
+          .summary = checks_summary(figures, result.unit),
           .paragraphs =
               {"Copies, rare values, identifiers and row order are checked on every row. A near copy is a "
                "release row five times nearer to a person than any other real row. The holdout is "

@@ -33,7 +33,12 @@ std::vector<std::string> carrying_columns(const MeasuredAttacks& measured, doubl
         std::tie(most, columns) = std::pair(own.value, attack.figures->columns);
     }
   }
-  return columns;
+  // A sequence has a column once for each of its rows.
+  std::vector<std::string> distinct;
+  for (const std::string& column : columns) {
+    if (!contains(distinct, column)) distinct.push_back(column);
+  }
+  return distinct;
 }
 
 }  // namespace
@@ -71,6 +76,7 @@ Finding membership_finding(const MeasuredAttacks& measured, const std::string& a
   }
   const Estimate size{quoted.size().value, quoted.size().low, high};
   const std::vector<std::string> columns = carrying_columns(measured, size.value);
+  if (!columns.empty()) message += fmt::format(" A few columns are enough: {}.", listed(columns, 6));
   return {.kind = FindingKind::membership,
           .message = message,
           .attacker = attack.attacker,
