@@ -1,5 +1,7 @@
 #include "table/domain.hpp"
 
+#include <array>
+#include <climits>
 #include <cmath>
 #include <nlohmann/json.hpp>
 

@@ -153,6 +153,7 @@ std::vector<std::string> schema_entries(std::span<const std::string> names, cons
   return from_schema(schema_text(options.schema), source, [&](const SchemaJson& document) {
     const auto& columns = columns_of(document, source, options.table).get_ref<const SchemaJson::object_t&>();
     std::vector<std::string> stated;
+    stated.reserve(columns.size());
     for (const auto& [name, entry] : columns) stated.push_back(name);
     const auto matches = match_names(names, stated);
     for (std::size_t i = 0; i < stated.size(); ++i) {

@@ -198,7 +198,7 @@ TEST_F(Aim, RefusesRepeatedPersonsHoweverTheyAreMarkedAndCountsNobody) {
   };
   for (const std::string type : {"identifier", "ignored"})
     expect_refused(with_key("patient_id", 399),
-                   options_for(age_and_sex + R"(, "patient_id": {"type": ")" + type + "\"}"));
+                   options_for(fmt::format(R"({}, "patient_id": {{"type": "{}"}})", age_and_sex, type)));
   GenerateOptions named = options_for(age_and_sex);
   named.columns.by = "who";
   expect_refused(with_key("who", 399), named);

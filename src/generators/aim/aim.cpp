@@ -1,5 +1,6 @@
 #include "generators/aim/aim.hpp"
 
+#include <array>
 #include <cmath>
 
 #include "base/fail.hpp"

@@ -1,5 +1,7 @@
 #include "generators/aim/binned_table.hpp"
 
+#include <array>
+
 #include "generators/aim/junction_tree.hpp"
 
 namespace synthwatch {

@@ -1,5 +1,6 @@
 #include "generators/aim/model.hpp"
 
+#include <limits>
 #include <utility>
 
 namespace synthwatch {
