@@ -43,7 +43,8 @@ double p_against_decoys(const Sighting& seen, const Tally& side, double margin) 
 
 /// A holdout whose values do not come back adds to the twins as a control.
 double p_against_chance(const Sighting& seen, const Tally& side, const Tally& control, double margin) {
-  if (seen.form == Form::word) return 1;  // Any text has ordinary words, and only the holdout shows how many.
+  // Any text has ordinary words and runs of digits, and only the holdout shows how many.
+  if (seen.form == Form::word || seen.form == Form::number_end || seen.form == Form::recoded) return 1;
   const double against_decoys = p_against_decoys(seen, side, decoy_margin * margin);
   const std::size_t meetings = seen.twins + control.found_persons;
   if (seen.are_long_codes && seen.decoys > 0 && meetings == 0 && !seen.is_shared) return against_decoys;

@@ -224,6 +224,37 @@ std::vector<Source> sources_of(std::span<const SearchedTable> tables) {
   return sources;
 }
 
+std::vector<std::array<const Column*, 2>> feature_columns(const SearchedTable& table) {
+  const std::vector<TypedColumn> unseen = typed_columns(*table.holdout.table, table.columns);
+  std::vector<std::array<const Column*, 2>> features;
+  for (const TypedColumn& ours : typed_columns(*table.train.table, table.columns)) {
+    const auto theirs = std::ranges::find_if(
+        unseen, [&](const TypedColumn& other) { return other.record.name == ours.record.name; });
+    const bool is_feature = ours.record.type == "category" || is_measured(ours.record);
+    if (is_feature && theirs != unseen.end()) features.push_back({ours.column, theirs->column});
+  }
+  return features;
+}
+
+UnattackedCells unattacked_cells(const SearchedTable& table) {
+  const auto has_digit = [](const std::string& word) { return std::ranges::any_of(word, is_digit); };
+  UnattackedCells cells;
+  bool has_figures = false;
+  for (const TypedColumn& typed : typed_columns(*table.release, table.columns)) {
+    const Column& column = *typed.column;
+    if (typed.record.used) {
+      cells.attacked.push_back(&column);
+    } else if (typed.record.type != "identifier" ||
+               !find_counting(distinct_cells(column, false)).is_counter) {
+      cells.unattacked.push_back(&column);
+      cells.names.push_back(table.prefix + typed.record.name);
+      has_figures = has_figures || std::ranges::any_of(column.words, has_digit) ||
+                    !std::ranges::all_of(column.numbers, is_missing);
+    }
+  }
+  return has_figures ? cells : UnattackedCells();
+}
+
 std::vector<Haystack> haystacks_of(std::span<const SearchedTable> tables) {
   std::vector<Haystack> haystacks;
   for (const SearchedTable& table : tables) {

@@ -1,9 +1,11 @@
 #include "search/forms.hpp"
 
+#include <fmt/core.h>
 #include <openssl/evp.h>
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <memory>
 #include <span>
 
@@ -62,6 +64,31 @@ std::vector<std::string> numbers_in(const Spelling& spelling, bool are_long) {
     }
   }
   return numbers;
+}
+
+/// What is left of each number in a short value once it is shortened, or what it is recoded to.
+std::vector<std::string> disguised_numbers_in(const Spelling& spelling, Form form) {
+  const std::vector<Token>& tokens = spelling.tokens();
+  std::vector<std::string> parts;
+  for (std::size_t first = 0, next = 1; first < tokens.size() && is_short(spelling); first = next++) {
+    if (!tokens[first].is_number) continue;
+    while (next < tokens.size() && continues_number(tokens[next])) ++next;
+    const std::size_t begin = spelling.after_zeros(tokens[first].begin, tokens[next - 1].end);
+    const std::string digits = spelling.letters().substr(begin, tokens[next - 1].end - begin);
+    if (digits.size() <= anchor_letters) continue;
+    if (form == Form::number_end) {
+      parts.push_back(digits.substr(0, anchor_letters));
+      parts.push_back(digits.substr(digits.size() - anchor_letters));
+      continue;
+    }
+    parts.emplace_back(digits.rbegin(), digits.rend());
+    std::uint64_t number = 0;
+    if (std::from_chars(digits.data(), digits.data() + digits.size(), number).ec == std::errc())
+      parts.push_back(fmt::format("{:x}", number));
+  }
+  // Leading zeros are not sought, and too little would be left.
+  std::erase_if(parts, [](const std::string& part) { return part.starts_with("00"); });
+  return parts;
 }
 
 std::vector<std::string> codes_in(std::string_view value) {
@@ -211,6 +238,7 @@ bool is_part(Form form) {
 
 std::vector<std::string> parts_of(Form form, std::string_view value, const Spelling& spelling) {
   if (form == Form::code) return codes_in(value);
+  if (form == Form::number_end || form == Form::recoded) return disguised_numbers_in(spelling, form);
   if (form == Form::word_pair || form == Form::word) return name_parts_in(spelling, form == Form::word_pair);
   return numbers_in(spelling, form == Form::long_number);
 }

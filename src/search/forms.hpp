@@ -19,6 +19,8 @@ enum class Form : std::uint8_t {
   long_number,   ///< A number in it that is as long as a phone number.
   code,          ///< An e-mail address in it, the part before the @, or a word of letters and digits.
   number,        ///< A shorter number in it.
+  number_end,    ///< The first or the last six digits of a longer number, as a mask or a cut leaves them.
+  recoded,       ///< Such a number backwards, or in hexadecimal.
   word_pair,     ///< Two words of a name, or two capitalised words of a note.
   word,          ///< One such word, as a rare surname is.
   misspelt,      ///< All of it but for one letter.

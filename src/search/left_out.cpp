@@ -53,7 +53,11 @@ class TokenRuns {
   }
 
   [[nodiscard]] std::span<const std::size_t> holding(const Spelling& cell) const {
-    const auto found = texts_.find(hash_of(cell, 0, cell.letters().size()));
+    return holding(cell, {0, cell.letters().size()});
+  }
+
+  [[nodiscard]] std::span<const std::size_t> holding(const Spelling& cell, const Token& part) const {
+    const auto found = texts_.find(hash_of(cell, part.begin, part.end));
     return found == texts_.end() ? std::span<const std::size_t>() : found->second;
   }
 
@@ -191,6 +195,39 @@ void for_rare_cells(const Column& column, const Visitor& visit) {
   }
 }
 
+/// The headers that hold a word which few of the column's rows have, such as a surname. A short word, or a
+/// capitalised one from a note, counts only beside the column's name, where one-hot encoding puts it.
+Indices headers_with_rare_words(const Column& column, const TokenRuns& headers) {
+  struct Held {
+    std::size_t rows = 0;
+    Indices headers;
+  };
+  std::unordered_map<std::string, Held> words;
+  const auto naming = headers.holding(Spelling(column.name));
+  const std::vector<std::size_t> counts = word_counts(column);
+  Spelling cell;
+  for (std::size_t code = 0; code < counts.size(); ++code) {
+    cell.read(column.words[code]);
+    const bool is_name = cell.tokens().size() <= most_bag_tokens;
+    for (const Token& token : cell.tokens()) {
+      if (token.is_number || token.size() < 2 || !(is_name || token.is_capitalised)) continue;
+      const auto holding = headers.holding(cell, token);
+      if (holding.empty()) continue;
+      Held& held = words[std::string(cell.text_of(token))];
+      held.rows += counts[code];
+      for (const std::size_t header : holding) {
+        const bool tells = contains(naming, header) || (is_name && token.size() >= fewest_hidden_letters);
+        if (tells && !contains(held.headers, header)) held.headers.push_back(header);
+      }
+    }
+  }
+  Indices found;
+  for (const auto& [word, held] : words) {
+    if (held.rows < fewest_to_name) found.insert(found.end(), held.headers.begin(), held.headers.end());
+  }
+  return found;
+}
+
 }  // namespace
 
 LeftOutRows find_left_out_rows(const SearchedTable& table) {
@@ -245,6 +282,7 @@ void hide_real_values_in_header(Table& release, std::span<const Table* const> re
   for (const Table* table : real) {
     std::vector<Indices> found(table->columns.size());
     parallel_for(found.size(), [&](std::size_t i) {
+      found[i] = headers_with_rare_words(table->columns[i], runs);
       Spelling cell;
       for_rare_cells(table->columns[i], [&](std::string_view text) {
         cell.read(text);

@@ -49,6 +49,16 @@ TEST(LeftOutRows, AFewColumnsOfBareNumbersAreData) {
   EXPECT_EQ(rows_in(simulate_trial(300, 1), {"# 61 172.5 80.1", "# 47 158.0 66.3"}).data_lines, 2);
 }
 
+TEST(Headers, ThatHoldARareWordOfANameAreHidden) {
+  const Table train{.columns = {people::column("name", 0, 300, [](std::size_t person) {
+                      return person == 0 ? "Ann Lee" : "Doctor " + people::name(person);
+                    })}};
+  const std::array<std::string, 4> headers{"is_" + people::last_name(5), "name_Lee", "lee_side", "doctor"};
+  Table release{.columns = tabulate(4, [&](std::size_t i) { return number_column(headers[i], {1}); })};
+  hide_real_values_in_header(release, std::array<const Table*, 1>{&train}, {});
+  EXPECT_THAT(release.left_out, testing::ElementsAre(headers[0], headers[1]));
+}
+
 TEST(Headers, ThatHoldARareRealValueAreHidden) {
   Table train = simulate_trial(300, 1);
   train.columns.push_back(people::column("name", 0, 300, people::name));

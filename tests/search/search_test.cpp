@@ -102,6 +102,22 @@ TEST(Spelling, DropsCaseAccentsAndPunctuation) {
   EXPECT_EQ(Spelling("王小明 \xff").tokens().size(), 3);
 }
 
+TEST(Search, FindsShortenedAndRecodedNumbers) {
+  const std::vector<std::pair<Cell, Cell>> disguises{
+      {people::phone, [](std::size_t i) { return people::phone(i).substr(4); }},
+      {people::phone, [](std::size_t i) { return people::phone(i).substr(0, 9) + "XXX"; }},
+      {people::id, [](std::size_t i) { return "**" + people::id(i).substr(2); }},
+      {people::id, [](std::size_t i) { return fmt::format("{:X}", std::stoull(people::id(i))); }},
+      {people::id, [](std::size_t i) {
+         const std::string id = people::id(i);
+         return std::string(id.rbegin(), id.rend());
+       }}};
+  for (const auto& [real, disguised] : disguises) {
+    EXPECT_EQ(search_of(real, disguised, side_rows / 10).seen(), Seen::leak) << disguised(0);
+    EXPECT_EQ(search_of(real, disguised, 0).seen(), Seen::nothing) << disguised(0);
+  }
+}
+
 TEST(Finder, FindsTheLongRunsThatAPlainSearchFinds) {
   Random random(1, "runs");
   const auto letters = [&](std::size_t size) {

@@ -5,11 +5,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 #include "base/wording.hpp"
 #include "model/finding_kinds.hpp"
 #include "search/chance.hpp"
 #include "search/left_out.hpp"
+#include "search/retold.hpp"
 #include "sections/checks/direct_checks.hpp"
 #include "stats/intervals.hpp"
 #include "table/text.hpp"
@@ -68,6 +70,7 @@ std::string_view form_clause(Form form) {
     case Form::short_digest:
       return ", as a hash that anyone can work out";
     case Form::base64:
+    case Form::recoded:
       return ", in a code that anyone can work out";
     case Form::misspelt:
     case Form::edited:
@@ -175,6 +178,14 @@ Finding finding_of(const Judged& judged, const Repeats& repeats) {
           .columns = repeats.columns};
 }
 
+std::string doubt_about(const Repeats& repeats) {
+  return repeats.opening +
+         (repeats.train.persons <= most_namesakes ? ". So few may be namesakes."
+                                                  : ". Chance may explain that, but is unlikely to.") +
+         advice(" Find them with {} (flag `identifier`), remove them from the release and audit again.",
+                "records"_option);
+}
+
 /// Adds the column's tests, and returns whether its values clearly come back.
 bool test_column(const Judged& judged, const Repeats& repeats, Evidence& evidence) {
   const double against_holdout = judged.least(&Odds::p_against_holdout);
@@ -191,14 +202,7 @@ bool test_column(const Judged& judged, const Repeats& repeats, Evidence& evidenc
   if (is_handful) evidence.direct_tests.push_back({finding});
 
   const double p_value = is_handful ? 0 : std::min(against_holdout, against_chance);
-  if (repeats.train.persons > 0 && p_value > certain_p_value) {
-    evidence.limits.push_back(
-        repeats.opening +
-        (repeats.train.persons <= most_namesakes ? ". So few may be namesakes."
-                                                 : ". Chance may explain that, but is unlikely to.") +
-        advice(" Find them with {} (flag `identifier`), remove them from the release and audit again.",
-               "records"_option));
-  }
+  if (repeats.train.persons > 0 && p_value > certain_p_value) evidence.limits.push_back(doubt_about(repeats));
   if (std::ranges::any_of(judged.odds, &Odds::has_seen_holdout)) {
     evidence.limits.push_back(fmt::format(
         "The release repeats the holdout's {} more often than chance explains. The generator seems to have "
@@ -220,6 +224,100 @@ Reappearance figures_of(const Judged& judged, Repeats repeats) {
   Reappearance figures{repeats.train.rows.size(), repeats.train.share, {}, judged.column.twin_share};
   if (judged.table.holdout.table != nullptr) figures.holdout_share = repeats.holdout.share;
   return figures;
+}
+
+/// A real column of which so few values come back that each alone might be a namesake's.
+struct Suspect {
+  const SearchedColumn* column = nullptr;
+  std::vector<const Sighting*> sightings;
+  Repeats repeats;
+};
+
+/// A namesake shares a name, and perhaps an e-mail address, but not that person's long number as well.
+void check_identities(std::span<const SearchedTable> tables, std::span<const Suspect> suspects,
+                      Evidence& evidence) {
+  using Trace = std::pair<const Suspect*, const Sighting*>;
+  std::map<std::size_t, std::vector<Trace>> traces;
+  for (const Suspect& suspect : suspects) {
+    for (const Sighting* seen : suspect.sightings) {
+      for (const std::size_t row : seen->train.rows) {
+        std::vector<Trace>& own = traces[tables[suspect.column->table].train.persons[row]];
+        if (!seen->is_shared && !contains(own, Trace{&suspect, seen})) own.emplace_back(&suspect, seen);
+      }
+    }
+  }
+  const auto overlap = [](const std::vector<std::string>& ours, const std::vector<std::string>& theirs) {
+    return std::ranges::find_first_of(ours, theirs) != ours.end();
+  };
+  const auto confirms = [&](const Trace& code, const Trace& other) {
+    // A key has one name in all the linked tables, and is one clue.
+    const auto bare = [](const Trace& trace) {
+      const std::string& name = trace.first->column->names[0];
+      return name.substr(name.find('.') + 1);
+    };
+    return code.second->are_long_codes && bare(code) != bare(other) &&
+           !overlap(code.second->place.columns, other.second->place.columns);
+  };
+  Indices persons;
+  for (const auto& [person, own] : traces) {
+    bool is_confirmed = false;
+    for (const Trace& code : own) {
+      for (const Trace& other : own) is_confirmed = is_confirmed || confirms(code, other);
+    }
+    if (is_confirmed) persons.push_back(person);
+  }
+  if (persons.empty()) return;
+  std::vector<std::string> columns;
+  for (const Suspect& suspect : suspects) {
+    const Indices found = gather(tables[suspect.column->table].train.persons, suspect.repeats.train.rows);
+    const auto is_named = [&](std::size_t person) { return contains(persons, person); };
+    if (std::ranges::none_of(found, is_named)) continue;
+    if (std::ranges::all_of(found, is_named)) std::erase(evidence.limits, doubt_about(suspect.repeats));
+    for (const std::string& name : suspect.repeats.columns) {
+      if (!contains(columns, name)) columns.push_back(name);
+    }
+  }
+  const auto all = static_cast<double>(std::max(persons.size(), count_persons(tables[0].train.persons)));
+  evidence.direct_tests.push_back(
+      {{.kind = FindingKind::identifiers,
+        .message = fmt::format("The release repeats several real identifiers of the same {} ({}), which no "
+                               "namesake would share. Remove them from the release.",
+                               persons.size() == 1 ? "person" : counted(persons.size(), "person"),
+                               quoted_list(columns)),
+        .attacker = Knowledge::release,
+        .size = wilson(static_cast<double>(persons.size()) / all, all),
+        .columns = columns}});
+}
+
+void check_retold_rows(const SearchedTable& table, const RetoldRows& found, Evidence& evidence) {
+  const auto finding_for = [&](const FoundRows& train, const FoundRows& holdout) {
+    return Finding{.kind = FindingKind::copies,
+                   .message = fmt::format(
+                       "The release states values from the real rows of {} ({}) in {}, which no attack "
+                       "saw, against {} of the holdout. Remove that from the release.",
+                       counted(train.persons, "person"), percent(train.share.value),
+                       quoted_list(found.columns), percent(holdout.share.value)),
+                   .attacker = Knowledge::release,
+                   .size = excess_share(train.share, holdout.share),
+                   .columns = found.columns};
+  };
+  const FoundRows train = found_rows(table.train, found.train_rows);
+  const FoundRows plain = found_rows(table.train, found.unmistakable_rows);
+  if (train.persons >= fewest_left_out_rows) {
+    Finding finding = finding_for(train, found_rows(table.holdout, found.holdout_rows));
+    finding.p_value = found.p_value;
+    evidence.direct_tests.push_back({finding, true});
+  }
+  if (plain.persons >= fewest_left_out_rows) {
+    evidence.direct_tests.push_back({finding_for(plain, found_rows(table.holdout, {})), true});
+  } else if (plain.persons > 0 && found.p_value > certain_p_value) {
+    evidence.limits.push_back(fmt::format(
+        "The release seems to spell out the real row of {} in {}, which no attack saw. Remove that from the "
+        "release and audit again.",
+        counted(plain.persons, "person"), quoted_list(found.columns)));
+  }
+  if (found.real_table == 0 && (plain.persons > 0 || found.p_value < certain_p_value))
+    evidence.flags.push_back({"copy", found.p_value < certain_p_value ? train.rows : plain.rows});
 }
 
 void check_left_out_rows(const SearchedTable& table, bool flags_rows, Evidence& evidence) {
@@ -247,7 +345,9 @@ void check_left_out_rows(const SearchedTable& table, bool flags_rows, Evidence& 
 Named<IdentifierCheck> check_text(std::span<const SearchedTable> tables, Evidence& evidence) {
   Named<IdentifierCheck> checks;
   std::vector<std::string> leaking;
-  for (const SearchedColumn& column : search_release(tables)) {
+  std::vector<Suspect> suspects;
+  const std::vector<SearchedColumn> searched = search_release(tables);
+  for (const SearchedColumn& column : searched) {
     // Two columns that make up a name are news only if neither leaks alone.
     if (std::ranges::any_of(column.names, [&](const std::string& name) { return contains(leaking, name); }))
       continue;
@@ -255,11 +355,16 @@ Named<IdentifierCheck> check_text(std::span<const SearchedTable> tables, Evidenc
     const Repeats repeats = repeats_of(judged.table, column, telling_sightings(judged));
     const bool leaks = test_column(judged, repeats, evidence);
     if (leaks) leaking.insert(leaking.end(), column.names.begin(), column.names.end());
+    if (!leaks && repeats.train.persons <= most_namesakes)
+      suspects.push_back({&column, telling_sightings(judged), repeats});
     if (column.table == 0) evidence.flags.push_back({"identifier", repeats.train.rows});
     if (!column.is_incidental || repeats.train.persons > 0)
       checks.emplace_back(listed(column.names),
                           IdentifierCheck{.values = figures_of(judged, repeats), .leaks = leaks});
   }
+  check_identities(tables, suspects, evidence);
+  for (const RetoldRows& found : find_retold_rows(tables))
+    check_retold_rows(tables[found.real_table], found, evidence);
   for (const SearchedTable& table : tables) check_left_out_rows(table, &table == tables.data(), evidence);
   return checks;
 }
