@@ -56,7 +56,7 @@ def with_visits(persons: pd.DataFrame, random: np.random.Generator) -> pd.DataFr
 
 def without_identifiers(real: pd.DataFrame) -> pd.DataFrame:
     is_number = real.head(100).apply(pd.to_numeric, errors="coerce").notna().all()
-    return real.loc[:, is_number | (real.nunique() < 50)]
+    return real.drop(columns=real.columns[~is_number & (real.nunique() >= 50)])
 
 
 def widened(sample: pd.DataFrame, real: pd.DataFrame, random: np.random.Generator) -> pd.DataFrame:

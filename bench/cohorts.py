@@ -37,14 +37,15 @@ def hospital(patients: int, random: np.random.Generator) -> Linked:
     def rows() -> tuple[np.ndarray, pd.DataFrame]:
         owner = np.repeat(np.arange(patients), random.poisson(5 * np.exp(0.3 * frailty - 0.055)))
         days = pd.Series(np.ceil(random.exponential(60, len(owner)))).groupby(owner).cumsum()
-        return owner, pd.DataFrame({KEY: keys[owner], "date": start[owner] + days.to_numpy(int)})
+        return owner, pd.DataFrame({KEY: keys[owner], "date": start[owner] + np.array(days, np.int64)})
 
     def codes(prefix: str, levels: int, size: int) -> np.ndarray:
         weights = 1 / np.arange(1, levels + 1)
         return random.choice([f"{prefix}{i}" for i in range(levels)], size, p=weights / weights.sum())
 
     def measured(mean: float, spread: float, owner: np.ndarray, decimals: int) -> np.ndarray:
-        return (mean + spread * (0.6 * frailty[owner] + random.normal(0, 0.8, len(owner)))).round(decimals)
+        scores = 0.6 * frailty[owner] + random.normal(0, 0.8, len(owner))
+        return np.asarray(mean + spread * scores).round(decimals)
 
     everybody = np.arange(patients)
     tables = {
@@ -72,7 +73,7 @@ def hospital(patients: int, random: np.random.Generator) -> Linked:
 
 
 def persons_in(tables: Linked, key: str) -> np.ndarray:
-    return pd.unique(pd.concat([frame[key] for frame in tables.values()]))
+    return np.asarray(pd.concat([frame[key] for frame in tables.values()]).unique())
 
 
 def only(tables: Linked, key: str, persons: np.ndarray) -> Linked:
@@ -90,7 +91,9 @@ def rekeyed(tables: Linked, key: str, random: np.random.Generator) -> Linked:
     made = {}
     for name, frame in tables.items():
         frame = frame.assign(**{key: frame[key].map(numbers)}).sort_values(key, kind="stable")
-        own = [column for column in frame if column != key and column.lower().endswith(("_id", "subjid"))]
+        own = [
+            column for column in frame.columns if column != key and column.lower().endswith(("_id", "subjid"))
+        ]
         made[name] = frame.assign(**dict.fromkeys(own, np.arange(1, len(frame) + 1)))
     return made
 
