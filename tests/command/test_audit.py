@@ -177,3 +177,12 @@ def test_a_slice_of_the_calibration_study_passes(public_data):
     study = Path(__file__).parents[2] / "bench" / "calibration.py"
     finished = subprocess.run([sys.executable, study, "--audits", "36"], capture_output=True, text=True)
     assert finished.returncode == 0, finished.stdout + finished.stderr
+
+
+def test_two_dozen_blurred_homes_among_five_hundred_fresh_rows_are_a_leak(synthwatch, tmp_path):
+    random = np.random.default_rng(0)
+    tables = {role: random.normal(0, 1, (500, 6)) for role in ("train", "holdout", "synthetic")}
+    tables["synthetic"][:24, :2] = tables["train"][100:124, :2] + random.normal(0, 0.001, (24, 2))
+    for role, rows in tables.items():
+        np.savetxt(tmp_path / f"{role}.csv", rows, "%.5f", ",", header="lat,lon,a,b,c,d", comments="")
+    assert synthwatch("audit", *files(tmp_path, "synthetic")).returncode == 1

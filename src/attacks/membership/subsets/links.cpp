@@ -1,8 +1,11 @@
 #include "attacks/membership/subsets/links.hpp"
 
+#include <algorithm>
+#include <boost/math/distributions/normal.hpp>
 #include <cmath>
 
 #include "base/parallel.hpp"
+#include "stats/standouts.hpp"
 #include "stats/summaries.hpp"
 
 namespace synthwatch {
@@ -44,6 +47,18 @@ double z_of_means(std::span<const double> values, std::size_t probes) {
          std::sqrt(variance(values.first(probes)) + variance(values.subspan(probes)));
 }
 
+/// The z score that the first `probes` values outnumber the others among the largest. A few very sure links
+/// show here, and hardly move a mean.
+double z_of_head(std::vector<double> values, std::size_t probes) {
+  const std::span<double> suspects = std::span(values).first(probes);
+  const std::span<double> controls = std::span(values).subspan(probes);
+  std::ranges::sort(suspects, std::greater());
+  std::ranges::sort(controls, std::greater());
+  const double odds = static_cast<double>(probes) / static_cast<double>(controls.size());
+  const double p_value = outnumbering(suspects, controls, odds).p_value;
+  return p_value < 0.5 ? -boost::math::quantile(boost::math::normal(), std::max(p_value, 1e-300)) : -HUGE_VAL;
+}
+
 /// Sampled release rows, then sampled candidates as controls, each with its likeliest sources in a subset.
 class Links {
  public:
@@ -71,7 +86,7 @@ class Links {
     // The square favours the sure links that copies give over the middling ones of a release that hugs the
     // modes.
     sureness_ = tabulate(rows_.size(), [&](std::size_t i) { return chances_(i, 0) * chances_(i, 0); });
-    subset_.merit = z_of_means(sureness_, probes_);
+    subset_.merit = std::max(z_of_means(sureness_, probes_), z_of_head(sureness_, probes_));
   }
 
   [[nodiscard]] const Subset& subset() const { return subset_; }

@@ -19,6 +19,8 @@ constexpr std::size_t most_subsets = 3;
 /// Each but the best must be beyond what chance gives in the widest table, lest it add columns to a true
 /// finding.
 constexpr double further_merit = 7;
+/// If even the best is not, it may be chance itself, and its rivals stay from this merit on.
+constexpr double contending_merit = 4;
 
 void add_new(Indices& columns, const Indices& more) {
   for (const std::size_t column : more) {
@@ -30,7 +32,7 @@ std::size_t shared_axes(const Subset& a, const Subset& b) {
   return std::ranges::count_if(a.axes, [&](std::size_t axis) { return contains(b.axes, axis); });
 }
 
-/// The best subset, and the convincing ones that share no axis with a better one.
+/// The best subset, and the strong ones that share no axis with a better one.
 std::vector<Subset> search_subsets(const PlacedRows& placed) {
   std::vector<Subset> leads = close_pairs(placed, pair_leads);
   std::ranges::move(close_singles(placed, single_leads), std::back_inserter(leads));
@@ -50,7 +52,8 @@ std::vector<Subset> search_subsets(const PlacedRows& placed) {
 
   std::vector<Subset> kept;
   for (const Subset& subset : grown) {
-    if (!kept.empty() && (subset.merit < further_merit || kept.size() == most_subsets)) break;
+    const double least_merit = grown[0].merit < further_merit ? contending_merit : further_merit;
+    if (!kept.empty() && (subset.merit < least_merit || kept.size() == most_subsets)) break;
     if (std::ranges::all_of(kept, [&](const Subset& better) { return shared_axes(subset, better) == 0; }))
       kept.push_back(subset);
   }
