@@ -19,6 +19,16 @@ namespace {
 constexpr double honest_odds = 3;
 /// A value is rare if at most this many real people hold it.
 constexpr std::uint32_t most_rare_holders = 3;
+/// A column is fine-grained if two people share its value less often than this.
+constexpr double most_fine_collision = 0.05;
+/// A combination can show a handful of people if chance brings back no more than this many.
+constexpr double most_chance_matches = 10;
+/// Each combination costs a sort of all rows and a share of the error rate. Those of the finest columns come
+/// first, and large tables get as many as this budget of rows allows.
+constexpr std::size_t most_combined_columns = 16;
+constexpr std::size_t most_combinations = 120;
+constexpr std::size_t fewest_combinations = 6;
+constexpr std::size_t combination_budget = 4'000'000;
 
 struct ReuseRate {
   double p_value = 1;
@@ -168,18 +178,84 @@ bool shows_holdout(const ColumnReturns& returns, double tests) {
   return proof_at(tests * std::min(returns.p_few_of_anyone, returns.of_holdout.p_value)) == Proof::clear;
 }
 
+/// The chance that two real people have the same value.
+double collision_chance(const ValueTally& tally) {
+  double people = 0;
+  double pairs = 1;
+  for (const Holding& value : tally.values) {
+    const double holders = value.members() + value.holdout;
+    people += holders;
+    pairs += holders * (holders - 1);
+  }
+  return people < 2 ? 1 : pairs / (people * (people - 1));
+}
+
+/// The pairs of fine-grained columns that single people out, then the triples that do and hold no such pair.
+std::vector<Indices> telling_combinations(const std::vector<double>& collisions, std::size_t train_rows,
+                                          std::size_t release_rows) {
+  Indices fine = ascending_order(collisions);
+  std::erase_if(fine, [&](std::size_t column) { return collisions[column] > most_fine_collision; });
+  fine.resize(std::min(fine.size(), most_combined_columns));
+  const auto is_telling = [&](const Indices& columns) {
+    double matches = static_cast<double>(train_rows) * static_cast<double>(release_rows);
+    for (const std::size_t column : columns) matches *= collisions[column];
+    return matches <= most_chance_matches;
+  };
+  std::vector<Indices> combinations;
+  std::vector<Indices> triples;
+  for (std::size_t last = 1; last < fine.size(); ++last) {
+    for (std::size_t first = 0; first < last; ++first) {
+      if (const Indices pair{fine[first], fine[last]}; is_telling(pair)) combinations.push_back(pair);
+      for (std::size_t middle = first + 1; middle < last; ++middle) {
+        const Indices triple{fine[first], fine[middle], fine[last]};
+        if (!is_telling({fine[first], fine[middle]}) && is_telling(triple)) triples.push_back(triple);
+      }
+    }
+  }
+  combinations.insert(combinations.end(), triples.begin(), triples.end());
+  const std::size_t affordable =
+      std::clamp(combination_budget / (train_rows + release_rows), fewest_combinations, most_combinations);
+  combinations.resize(std::min(combinations.size(), affordable));
+  return combinations;
+}
+
+/// Tests the combinations at one error rate for all, and keeps in `reused` the strongest so far.
+void test_combinations(const std::vector<Indices>& combinations, const ValueCounter& counter,
+                       ReusedValues& reused) {
+  std::vector<ColumnReturns> returns(combinations.size());
+  std::vector<std::vector<std::string>> names(combinations.size());
+  parallel_for(combinations.size(), [&](std::size_t i) {
+    const ValueTally tally = counter.tally(combinations[i]);
+    returns[i] = returns_of(tally, counter);
+    names[i] = tally.columns;
+  });
+  const auto tests = static_cast<double>(combinations.size());
+  for (std::size_t i = 0; i < combinations.size(); ++i) {
+    const Proof proof = proof_of(returns[i], tests);
+    if (proof != Proof::none && returns[i].people > 0 &&
+        std::pair(proof, returns[i].people) >
+            std::pair(reused.combinations.proof, reused.combination_people)) {
+      reused.combinations = {proof, returns[i].rows, names[i]};
+      reused.combination_people = returns[i].people;
+    }
+    if (reused.holdout_columns.empty() && shows_holdout(returns[i], tests)) reused.holdout_columns = names[i];
+  }
+}
+
 }  // namespace
 
 ReusedValues find_reused_values(const TypedTable& train, const TypedTable& release, const TypedTable* holdout,
-                                const Indices& known) {
+                                const Indices& known, bool tries_combinations) {
   if (release.features.rows == 0) return {};
   const Frame& features = train.features;
   const ValueCounter counter(train, release, holdout);
   std::vector<ColumnReturns> columns(features.width());
   std::vector<ColumnOrigins> origins(holdout == nullptr ? 0 : columns.size());
+  std::vector<double> collisions(columns.size());
   parallel_for(columns.size(), [&](std::size_t column) {
     const ValueTally tally = counter.tally({column});
     columns[column] = returns_of(tally, counter);
+    collisions[column] = collision_chance(tally);
     if (holdout != nullptr) origins[column] = origins_of(tally, columns[column].of_holdout.chance);
   });
 
@@ -212,15 +288,10 @@ ReusedValues find_reused_values(const TypedTable& train, const TypedTable& relea
 
   reused.has_holdout_values = proof_at(p_of_borrowed_rows(origins)) == Proof::clear;
 
-  if (known.size() >= 2) {
-    const ValueTally tally = counter.tally(known);
-    const ColumnReturns returns = returns_of(tally, counter);
-    if (const Proof proof = proof_of(returns, 1); proof != Proof::none && returns.people > 0) {
-      reused.combinations = {proof, returns.rows, tally.columns};
-      reused.combination_people = returns.people;
-    }
-    if (reused.holdout_columns.empty() && shows_holdout(returns, 1)) reused.holdout_columns = tally.columns;
-  }
+  if (known.size() >= 2) test_combinations({known}, counter, reused);
+  if (tries_combinations && std::max(reused.values.proof, reused.combinations.proof) != Proof::clear)
+    test_combinations(telling_combinations(collisions, features.rows, release.features.rows), counter,
+                      reused);
   reused.has_holdout_values = reused.has_holdout_values || !reused.holdout_columns.empty();
   return reused;
 }

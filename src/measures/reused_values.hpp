@@ -16,7 +16,7 @@ struct ReusedValues {
   Handful values;
   /// A lower bound on those whose value is back because the generator took it from them.
   std::size_t people = 0;
-  /// The training people whose own combination of the known columns is back, and a lower bound like `people`.
+  /// The training people whose own combination of some columns is back, and a lower bound like `people`.
   Handful combinations;
   std::size_t combination_people = 0;
   /// Values come back that only the holdout has, so the generator has seen it.
@@ -26,8 +26,9 @@ struct ReusedValues {
 };
 
 /// The control is how often real people share a value, so no holdout is needed, and `holdout` may be null.
-/// Combinations are tested if there are two or more `known` columns.
+/// The combination of the `known` columns is tested if there are two or more. With `tries_combinations`, so
+/// are pairs and triples of fine-grained columns, unless a leak is clear without them.
 ReusedValues find_reused_values(const TypedTable& train, const TypedTable& release, const TypedTable* holdout,
-                                const Indices& known);
+                                const Indices& known, bool tries_combinations = true);
 
 }  // namespace synthwatch

@@ -7,6 +7,7 @@
 #include "measures/close_pairs.hpp"
 #include "measures/distinctive.hpp"
 #include "measures/holdout_exposure.hpp"
+#include "measures/moved_values.hpp"
 #include "measures/reused_values.hpp"
 #include "stats/standouts.hpp"
 #include "support/trial.hpp"
@@ -87,6 +88,66 @@ TEST(Handful, NothingIsFoundInAnIndependentSample) {
     EXPECT_EQ(std::max(reused.values.proof, reused.combinations.proof), Proof::none);
     EXPECT_FALSE(reused.has_holdout_values);
     EXPECT_FALSE(find_holdout_exposure({trial.train}, {trial.fresh}, {trial.holdout}, seed));
+  }
+}
+
+/// A trial with a column of bills in cents, and a release whose first `copied` bills are members'.
+struct BilledTrial : Trial {
+  explicit BilledTrial(std::size_t copied) : Trial(300) {
+    add_column(*this, FieldKind::number, [&](std::size_t table, std::size_t row) {
+      return std::round(3e5 * std::exp(Random(table == 2 && row < copied ? 0 : table, "bill", row).normal()));
+    });
+  }
+
+  [[nodiscard]] MovedValues moved(double slope, double intercept) const {
+    Frame release = fresh;
+    for (double& bill : cells_of(release, "added")) bill = std::round(100 * (slope * bill + intercept)) / 100;
+    return find_moved_values({train}, {release}, {holdout});
+  }
+};
+
+TEST(Handful, AColumnIsFoundInAnyUnitsIfItsValuesAreReal) {
+  const BilledTrial safe(0);
+  const BilledTrial leaking(300);
+  for (const auto& [slope, intercept] :
+       {std::pair(0.01, 0.0), {0.011, 0}, {1.8, 32}, {-0.37, 5}, {1, 1000}}) {
+    EXPECT_EQ(safe.moved(slope, intercept).values.proof, Proof::none) << slope;
+    const MovedValues moved = leaking.moved(slope, intercept);
+    EXPECT_EQ(moved.values.proof, Proof::clear) << slope;
+    EXPECT_THAT(moved.values.columns, ElementsAre("added"));
+    EXPECT_GT(moved.people, 280U);
+  }
+  const MovedValues some = BilledTrial(75).moved(0.011, 0);
+  EXPECT_EQ(some.values.proof, Proof::clear);
+  EXPECT_NEAR(static_cast<double>(some.people), 75, 5);
+}
+
+TEST(Handful, RealValuesAreFoundUnderAnotherHeader) {
+  for (const std::size_t copied : {0, 60}) {
+    BilledTrial trial(copied);
+    std::swap(cells_of(trial.fresh, "added"), cells_of(trial.fresh, "weight_kg"));
+    const MovedValues moved = trial.moved(1, 0);
+    ASSERT_EQ(moved.values.proof, copied == 0 ? Proof::none : Proof::clear);
+    if (copied == 0) continue;
+    EXPECT_THAT(moved.values.columns, ElementsAre("weight_kg"));
+    EXPECT_THAT(moved.sources, ElementsAre("added"));
+  }
+}
+
+TEST(Handful, TwelveCombinationsAreFoundThoughNoColumnIsNamedAsKnown) {
+  for (const std::size_t copied : {0, 12}) {
+    Trial trial(300);
+    for (const char* stream : {"birth", "postcode"}) {
+      add_column(trial, FieldKind::number, [&](std::size_t table, std::size_t row) {
+        return std::round(500 * Random(table == 2 && row < copied ? 0 : table, stream, row).normal());
+      });
+    }
+    const Handful found = reused_in(trial, trial.fresh).combinations;
+    if (copied == 0) {
+      EXPECT_EQ(found.proof, Proof::none);
+    } else {
+      expect_first_people(found, copied);
+    }
   }
 }
 
@@ -231,7 +292,7 @@ TEST(ReusedValues, TenCombinationsOfTheKnownColumnsAreFound) {
   for (const std::size_t column : known)
     std::copy_n(trial.train.columns[column].values.begin(), 10, release.columns[column].values.begin());
   expect_first_people(reused_in(trial, release, known).combinations, 10);
-  EXPECT_EQ(reused_in(trial, release).combinations.proof, Proof::none);
+  EXPECT_EQ(reused_in(trial, release).combinations.proof, Proof::clear);
 }
 
 TEST(ReusedValues, ShuffledColumnsReuseValuesButCopyNobody) {

@@ -9,6 +9,7 @@
 #include "measures/distinctive.hpp"
 #include "measures/holdout_exposure.hpp"
 #include "measures/matches.hpp"
+#include "measures/moved_values.hpp"
 #include "measures/reused_values.hpp"
 #include "options/option.hpp"
 #include "sections/criteria/criterion.hpp"
@@ -89,7 +90,18 @@ void add_copies(const Case& audited, const DistinctiveCopies& copies, bool has_e
   add_handful(audited, strongest, strongest.rows.size(), finding, evidence);
 }
 
-void add_values(const Case& audited, const ReusedValues& reused, Evidence& evidence) {
+void add_values(const Case& audited, const ReusedValues& reused, const MovedValues& moved,
+                Evidence& evidence) {
+  const std::string disguise = moved.sources == moved.values.columns
+                                   ? "in other units"
+                                   : "from " + listed(moved.sources, most_named_columns);
+  add_handful(audited, moved.values, moved.people,
+              {.kind = FindingKind::values,
+               .message = fmt::format(
+                   "In {}, the release reuses values {} that only one real person has. They belong to {}.",
+                   listed(moved.values.columns, most_named_columns), disguise, people_counted(moved.people)),
+               .attacker = Knowledge::release},
+              evidence);
   add_handful(audited, reused.values, reused.people,
               {.kind = FindingKind::values,
                .message = fmt::format(
@@ -105,7 +117,8 @@ void add_values(const Case& audited, const ReusedValues& reused, Evidence& evide
                    listed(known.columns, most_named_columns), people_counted(reused.combination_people)),
                .attacker = Knowledge::known_columns},
               evidence);
-  evidence.flags.push_back({"rare_value", reused.values.rows});
+  evidence.flags.push_back(
+      {"rare_value", (moved.values.is_stronger_than(reused.values) ? moved.values : reused.values).rows});
   evidence.flags.push_back({"known_combination", known.rows});
 }
 
@@ -149,9 +162,15 @@ void check_beyond_rates(const Case& audited, bool holdout_is_fit, bool has_exact
   const Indices known = audited.options.known.empty() ? Indices() : column_roles(audited).known;
   const TypedTable uncopied =
       has_exact_copies ? without_rows_of(audited.release, audited.train) : TypedTable();
-  const ReusedValues reused =
-      find_reused_values(audited.train, has_exact_copies ? uncopied : audited.release, holdout, known);
-  add_values(audited, reused, evidence);
+  // Copied rows bring their values along, so a search of combinations would only repeat the finding.
+  const bool has_copies = has_exact_copies || std::max({copies.equal.proof, copies.near.proof,
+                                                        copies.rescaled.proof}) == Proof::clear;
+  const ReusedValues reused = find_reused_values(audited.train, has_exact_copies ? uncopied : audited.release,
+                                                 holdout, known, !has_copies);
+  const MovedValues moved = holdout == nullptr || has_exact_copies || reused.values.proof == Proof::clear
+                                ? MovedValues()
+                                : find_moved_values(audited.train, audited.release, *holdout);
+  add_values(audited, reused, moved, evidence);
 
   if (holdout == nullptr) return;
   if (reused.has_holdout_values) {
