@@ -57,8 +57,12 @@ void run_assess(Session& session) {
                          return std::ranges::count(setting.repeats, "", &AssessedCell::error) > 0;
                        }));
   if (!result.release) return;
-  session.print(result.release->cleared ? fmt::format("Wrote the release to {}.\n", release.string())
-                                        : fmt::format("Did not write {}.\n", release.string()));
+  if (result.release->cleared)
+    return session.print(fmt::format("Wrote the release to {}.\n", release.string()));
+  session.print(fmt::format("Did not write {}.{}\n", release.string(),
+                            std::filesystem::exists(release)
+                                ? " What is there now is older, and this report does not cover it."
+                                : ""));
 }
 
 }  // namespace

@@ -51,6 +51,8 @@ void run_inspect(std::vector<std::filesystem::path> files, Session& session) {
   files.push_back(columns.schema);
   if (!out.empty()) check_outputs({&out, 1}, files_in(files));
   files.pop_back();
+  if (session.settings.drafts_domain && std::filesystem::exists(out))
+    fail("{} exists, and a draft would undo your edits; name a new file in {}", out.string(), "out"_option);
   std::vector<Table> tables;
   for (std::optional<Table>& table : session.read_all(files)) {
     if (!table) throw CLI::ValidationError("FILE", "the path is empty");
@@ -63,8 +65,8 @@ void run_inspect(std::vector<std::filesystem::path> files, Session& session) {
     session.print(describe_inspection(tables, inspection) + "\n");
     return session.print(wrapped(fmt::format(
         "Wrote a draft of the domain to {}, readable by you only. Its bounds and levels come from the data. "
-        "Replace them "
-        "with what is publicly known, remove each \"from_data\": true, and pass the file to --schema.",
+        "Replace them with what is publicly known, remove each \"from_data\": true, and pass the file to "
+        "--schema.",
         out.string())));
   }
   if (!out.empty()) write_files(std::array{OutputFile{out, schema_json(inspection)}});

@@ -31,6 +31,12 @@ double surprising_lead(const PairPool& pool) {
   return least_lead(pool) + 7;
 }
 
+/// Whole rows this rare would meet the release in fewer than one release in seven, were the columns
+/// independent.
+double rare_row_nats(const PairPool& pool) {
+  return least_lead(pool) + std::log(static_cast<double>(pool.train_rows)) + 2;
+}
+
 double nats_between(float nearer, float farther) {
   return farther - nearer;
 }
@@ -75,6 +81,8 @@ class EqualCells {
       const bool is_control = !pair.in_release || pair.row >= pool.train_rows;
       const bool is_copy = is_most_of_a_row(agreement) && (!pair.in_release || agreement.shared > twin_nats);
       if (is_control || (is_copy && pair.lead >= least_lead(pool))) graded_.push_back(pair);
+      if ((is_control || is_copy) && agreement.unshared == 0 && agreement.shared >= rare_row_nats(pool))
+        whole_.push_back(pair);
       if (is_copy && pair.lead >= surprising_lead(pool)) {
         strong_.push_back(pair);
       } else if (is_control) {
@@ -93,6 +101,7 @@ class EqualCells {
     const Proof proof =
         std::min(proof_beyond_duplicates(beyond.count, graded.odds), proof_at(beyond.p_value));
     found.keep_stronger(pool_.handful_of(std::span(graded.suspects).first(beyond.count), proof));
+    found.keep_stronger(several_whole_rows());
     return found;
   }
 
@@ -131,6 +140,15 @@ class EqualCells {
           rarest = std::max(rarest, agreement_of({same[0].row, same[0].row}, real, real).shared);
         });
     return rarest;
+  }
+
+  /// In a narrow table no one row is a surprise, but several are, if no two real people share so rare a row.
+  [[nodiscard]] Handful several_whole_rows() const {
+    const Lineup lineup = pool_.line_up(whole_, Suspects::members);
+    const std::size_t count = lineup.suspects.size();
+    if (!lineup.controls.empty() || proof_beyond_duplicates(count, lineup.odds) == Proof::none) return {};
+    return pool_.handful_of(lineup.suspects,
+                            std::max(Proof::doubtful, proof_at(p_of_excess(count, 0, lineup.odds))));
   }
 
   /// The controls are the real table's duplicate records, such as a house that was sold twice. One explains a
@@ -179,6 +197,8 @@ class EqualCells {
   std::vector<ClosePair> strong_;
   /// Every control, and the members' pairs that share most cells.
   std::vector<ClosePair> graded_;
+  /// The pairs of equal and rare rows.
+  std::vector<ClosePair> whole_;
   /// The greatest lead of a control that is no duplicate record, and of one whose rows are equal.
   double ordinary_lead_ = 0;
   double ordinary_whole_lead_ = 0;

@@ -66,6 +66,7 @@ MadeRelease make_release(const Table& train, std::size_t rows, std::uint64_t see
   if (!options.generator) return {named_generator(outside, tools)(train, rows, seed)};
   Generated made = generate(
       train, {.generator = *options.generator, .columns = options.columns, .rows = rows, .seed = seed});
+  made.table.source = "the generator's output";
   if (made.links.columns.empty()) return {std::move(made.table)};
   return {std::move(made.table), std::move(made.links)};
 }

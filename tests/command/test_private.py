@@ -32,11 +32,30 @@ def test_a_confirmed_draft_of_200_columns_gives_a_release_with_a_guarantee(synth
     assert "taken from the data" in refused.stderr
 
     schema.write_text(schema.read_text().replace(',"from_data":true', ""))
+    confirmed = schema.read_text()
+    assert synthwatch("inspect", real, "--domain", "--out", schema).returncode == 2
+    assert schema.read_text() == confirmed
     assert "not for aim" in synthwatch(*generate, "--links", tmp_path / "links.csv").stderr
     seeded = synthwatch(*generate, "--seed", 1).stdout
     assert "voids the guarantee" in seeded and "differentially private" not in seeded
     assert "epsilon = 3 and delta = 1e-06" in synthwatch(*generate, "--delta", 1e-6).stdout
     assert out.read_text().splitlines()[0] == ",".join(header)
+
+
+def test_a_repeated_record_number_is_refused_under_any_name(synthwatch, tmp_path):
+    real, schema = tmp_path / "real.csv", tmp_path / "public.json"
+    columns = {"Fallnr": {"type": "identifier"}, "x": {"type": "number", "min": 0, "max": 9}}
+    schema.write_text(json.dumps({"format": 1, "columns": columns}))
+    options = ("--real", real, "--schema", schema, "--method", "aim", "--epsilon", 1)
+
+    real.write_text("Fallnr,x\n" + "".join(f"F{row % 180},{row % 7}\n" for row in range(200)))
+    assert "several rows" in synthwatch("generate", *options, "--out", tmp_path / "out.csv").stderr
+    real.write_text("Fallnr,x\n" + "".join(f"F{row},{row % 7}\n" for row in range(200)))
+    assert synthwatch("generate", *options, "--out", tmp_path / "out.csv").returncode == 0
+    assert (
+        "written as CSV"
+        in synthwatch("assess", *options, "--release", tmp_path / "out.xlsx", "--out", tmp_path / "o").stderr
+    )
 
 
 def test_the_direct_game_spares_the_true_epsilon_and_refutes_half_the_noise(synthwatch, tmp_path):

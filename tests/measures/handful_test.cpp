@@ -91,6 +91,26 @@ TEST(Handful, NothingIsFoundInAnIndependentSample) {
   }
 }
 
+TEST(Handful, SeveralWholeRowsOfANarrowTableStopAPassWithoutAHoldout) {
+  const auto narrow = [](std::uint64_t seed) {
+    Frame frame{.rows = 600};
+    for (const std::size_t values : {70, 2, 3, 100, 1400}) {
+      Random random(seed, "narrow", values);
+      frame.columns.push_back(
+          {std::make_shared<const Field>(Field{.name = std::to_string(values), .kind = FieldKind::number}),
+           tabulate(frame.rows, [&](std::size_t) { return static_cast<double>(random.below(values)); })});
+    }
+    return frame;
+  };
+  for (const std::uint64_t seed : {1, 2, 3}) {
+    const Frame train = narrow(seed);
+    const Frame fresh = narrow(10 + seed);
+    expect_no_copies(find_distinctive_copies({train}, {fresh}, nullptr, seed));
+    const Frame release = stack_rows(top_rows(train, 8), fresh);
+    EXPECT_NE(find_distinctive_copies({train}, {release}, nullptr, seed).equal.proof, Proof::none);
+  }
+}
+
 /// A trial with a column of bills in cents, and a release whose first `copied` bills are members'.
 struct BilledTrial : Trial {
   explicit BilledTrial(std::size_t copied) : Trial(300) {

@@ -15,8 +15,7 @@ constexpr std::size_t most_aim_columns = 1000;
 
 constexpr std::string_view why_one_row =
     "AIM hides any one row, so it would protect a person with several rows less than it says. Make one row "
-    "for "
-    "each person";
+    "for each person";
 
 /// The column as labels, whatever it holds.
 Series labels_of(MatchedColumn& column) {
@@ -29,6 +28,15 @@ Series labels_of(MatchedColumn& column) {
 bool repeats_a_label(const Series& series) {
   const auto filled = std::ranges::count_if(series.values, [](double value) { return !is_missing(value); });
   return filled > std::ssize(series.field->levels);
+}
+
+/// Record numbers, unlike names, have digits, and unlike the codes of wards, are many.
+bool holds_record_numbers(const Series& series) {
+  const auto& labels = series.field->levels;
+  return 10 * labels.size() > series.values.size() &&
+         std::ranges::all_of(labels, [](const std::string& label) {
+           return label.find_first_of("0123456789") != std::string::npos;
+         });
 }
 
 void refuse_repeated_persons(const Table& real, std::span<MatchedColumn> columns, const PublicHeader& header,
@@ -52,8 +60,10 @@ void refuse_repeated_persons(const Table& real, std::span<MatchedColumn> columns
   for (std::size_t i = 0; i < columns.size(); ++i) {
     if (header.domains[i].has_values()) continue;
     const Series& labels = typed.excluded.columns.emplace_back(labels_of(columns[i]));
-    if (key_hint(header.names[i]) == KeyHint::person && repeats_a_label(labels))
-      refuse(quoted_name(header.names[i]));
+    const bool may_name_persons =
+        key_hint(header.names[i]) == KeyHint::person ||
+        (header.domains[i].type == DeclaredType::identifier && holds_record_numbers(labels));
+    if (may_name_persons && repeats_a_label(labels)) refuse(quoted_name(header.names[i]));
   }
   constexpr std::size_t most_named = 6;
   if (const auto repeats = find_repeated_persons({&typed, 1})) refuse(listed(repeats->columns, most_named));

@@ -7,6 +7,7 @@
 #include "io/folders.hpp"
 #include "io/output.hpp"
 #include "options/option.hpp"
+#include "table/text.hpp"
 
 namespace synthwatch {
 namespace {
@@ -47,6 +48,8 @@ void check_assess_outputs(const Table& real, const AssessOptions& options,
   if (!folder.empty() && lies_within(folder, release))
     fail("the reports would be written within the release; name {} and {} apart", "out"_option,
          "release"_option);
+  if (real.linked.empty() && release.has_extension() && fold(release.extension().string()) != ".csv")
+    fail("the release is written as CSV; end the name in {} with .csv", "release"_option);
   if (real.linked.empty()) outputs.push_back(release);
   for (const Table& table : real.linked) outputs.push_back(path_of_table(release, table.name));
   check_outputs(outputs, inputs);
