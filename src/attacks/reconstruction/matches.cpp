@@ -39,10 +39,10 @@ Points matching_points(const BlendSpace& space, const Frame& rows) {
   return points;
 }
 
-Matches match_neighbours(const BlendSpace& space, const Frame& guesses, const Frame& real,
-                         const Neighbours& nearby) {
-  Matches matches{std::vector(guesses.rows, Match::miss), std::vector(real.rows, Match::miss),
-                  Indices(real.rows, Matches::no_guess)};
+MatchedGuesses match_neighbours(const BlendSpace& space, const Frame& guesses, const Frame& real,
+                                const Neighbours& nearby) {
+  MatchedGuesses matches{std::vector(guesses.rows, Match::miss), std::vector(real.rows, Match::miss),
+                         Indices(real.rows, MatchedGuesses::no_guess)};
   for (std::size_t row = 0; row < nearby.rows.rows(); ++row) {
     for (const std::size_t guess : nearby.rows.row(row)) {
       const Match match = compare_rows(space, guesses, guess, real, row);
@@ -56,7 +56,7 @@ Matches match_neighbours(const BlendSpace& space, const Frame& guesses, const Fr
 
 }  // namespace
 
-Matches match_guesses(const BlendSpace& space, const Frame& guesses, const Frame& real) {
+MatchedGuesses match_guesses(const BlendSpace& space, const Frame& guesses, const Frame& real) {
   if (guesses.rows == 0 || real.rows == 0) return match_neighbours(space, guesses, real, {});
   return match_neighbours(
       space, guesses, real,
@@ -71,7 +71,7 @@ double near_twin_share(const BlendSpace& space, const Frame& real) {
   const Points points = matching_points(space, real);
   const Neighbours nearby =
       scan(points.take(asked), points, {.neighbours = guesses_compared, .own_rows = asked}).neighbours;
-  const Matches matches = match_neighbours(space, real, take_rows(real, asked), nearby);
+  const MatchedGuesses matches = match_neighbours(space, real, take_rows(real, asked), nearby);
   return 1 - static_cast<double>(std::ranges::count(matches.real, Match::miss)) / static_cast<double>(count);
 }
 

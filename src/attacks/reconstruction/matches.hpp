@@ -19,7 +19,7 @@ enum class Match : std::uint8_t {
 inline constexpr double near_error = 0.01;
 
 /// The best match of each guess and of each real row.
-struct Matches {
+struct MatchedGuesses {
   std::vector<Match> guesses;
   std::vector<Match> real;
   /// For each real row, the first guess that hits it, or `no_guess`.
@@ -30,7 +30,7 @@ struct Matches {
 
 /// A real row's match depends on that row and the guesses alone, so members and non-members are treated
 /// alike.
-Matches match_guesses(const BlendSpace& space, const Frame& guesses, const Frame& real);
+MatchedGuesses match_guesses(const BlendSpace& space, const Frame& guesses, const Frame& real);
 
 /// The share of some distinct real rows that another of them matches: what chance alone finds.
 double near_twin_share(const BlendSpace& space, const Frame& real);

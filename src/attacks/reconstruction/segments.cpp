@@ -148,7 +148,7 @@ Ranking filter_candidates(const Search& search, std::span<const Lesson> lessons,
 
 }  // namespace
 
-Guesses reconstruct(const BlendSpace& space, const Frame& release, const Briefing& briefing) {
+GuessedRows reconstruct(const BlendSpace& space, const Frame& release, const Briefing& briefing) {
   const double seeds = static_cast<double>(release.rows) / std::max(1.0, briefing.rows_per_seed);
   // A much sparser table would teach the filter other distances.
   const bool used_reference =

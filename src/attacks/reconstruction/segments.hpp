@@ -18,7 +18,7 @@ struct Briefing {
 };
 
 /// Distinct guesses of real rows. They are only ever counted: nothing outside the engine may see them.
-struct Guesses {
+struct GuessedRows {
   Frame recon_smote;
   /// Every candidate of `recon_segments`, likeliest first...
   Frame ranked;
@@ -29,6 +29,6 @@ struct Guesses {
 };
 
 /// Runs both attacks. The space has at least two blended columns.
-Guesses reconstruct(const BlendSpace& space, const Frame& release, const Briefing& briefing);
+GuessedRows reconstruct(const BlendSpace& space, const Frame& release, const Briefing& briefing);
 
 }  // namespace synthwatch::reconstruction

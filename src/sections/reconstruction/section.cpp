@@ -55,7 +55,7 @@ bool looks_truncated(const BlendSpace& space, const Frame& release, const Frame&
   return shift < -0.3 * weights;
 }
 
-GuessScore score_matches(const Matches& matches) {
+GuessScore score_matches(const MatchedGuesses& matches) {
   const auto count = [](const std::vector<Match>& all, Match least) {
     return static_cast<std::size_t>(std::ranges::count_if(all, [&](Match match) { return match >= least; }));
   };
@@ -67,7 +67,7 @@ GuessScore score_matches(const Matches& matches) {
           share(matches.guesses, Match::near), share(matches.real, Match::near)};
 }
 
-std::size_t hits_at_precision(const Matches& ranked, double precision) {
+std::size_t hits_at_precision(const MatchedGuesses& ranked, double precision) {
   std::size_t cut = 0;
   double right = 0;
   for (std::size_t i = 0; i < ranked.guesses.size(); ++i) {
@@ -143,7 +143,7 @@ Attempts make_attempts(const Case& audited, const Search& search) {
   if (briefing.generator.method == Method::avatar &&
       !looks_truncated(search.space, whole, search.scope.of(audited.targets)))
     briefing.generator.round_integers = true;
-  const Guesses guesses = reconstruct(search.space, release, briefing);
+  const GuessedRows guesses = reconstruct(search.space, release, briefing);
   return {std::move(release),
           briefing.rows_per_seed,
           {"recon_smote", Knowledge::release, guesses.recon_smote},

@@ -99,7 +99,8 @@ TEST(ReconSmote, FindsTheEndsOfSegmentsHoweverTheReleaseIsRounded) {
   const std::vector<Row> real = normal_rows(20, 5, 1, 1);
   for (const int decimals : {2, 4, 15}) {
     const Frame release = frame_of(on_segments(real, decimals), 1);
-    const Matches matches = match_guesses(BlendSpace(release), junction_guesses(release), frame_of(real, 1));
+    const MatchedGuesses matches =
+        match_guesses(BlendSpace(release), junction_guesses(release), frame_of(real, 1));
     EXPECT_GE(std::ranges::count(matches.real, Match::hit), 15) << decimals;
     EXPECT_EQ(std::ranges::count(matches.guesses, Match::miss), 0) << decimals;
   }
@@ -114,7 +115,7 @@ TEST(Matches, AHitIsEqualAndANearHitIsOneStepOff) {
   const BlendSpace space(frame_of({{0.1, 0.1}, {0.5, 0.9}, {0.9, 0.4}}, 1));
   const Frame real = frame_of({{0.2, 0.3}, {0.5, 0.5}, {0.8, 0.8}, {missing, 0.1}}, 1);
   const Frame guesses = frame_of({{0.9, 0.9}, {0.2, 0.3}, {0.5, 0.6}, {0.5, 0.1}}, 1);
-  const Matches matches = match_guesses(space, guesses, real);
+  const MatchedGuesses matches = match_guesses(space, guesses, real);
   EXPECT_EQ(matches.real, (std::vector{Match::hit, Match::near, Match::miss, Match::miss}));
   EXPECT_EQ(matches.guesses, (std::vector{Match::miss, Match::hit, Match::near, Match::miss}));
   EXPECT_EQ(matches.first_hit[0], 1);

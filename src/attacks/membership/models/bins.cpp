@@ -36,15 +36,15 @@ constexpr std::size_t most_links = 3;
 /// The rarest levels beyond this many share a code.
 constexpr std::size_t most_levels = 128;
 
-const std::vector<Grid>& possible_grids() {
-  static const std::vector<Grid> grids = [] {
-    std::vector<Grid> all;
-    for (const Grid::Spacing spacing : {Grid::Spacing::equal_widths, Grid::Spacing::equal_counts}) {
+const std::vector<BinGrid>& possible_grids() {
+  static const std::vector<BinGrid> grids = [] {
+    std::vector<BinGrid> all;
+    for (const BinGrid::Spacing spacing : {BinGrid::Spacing::equal_widths, BinGrid::Spacing::equal_counts}) {
       for (std::size_t bins = fewest_bins; bins <= most_consecutive_bins; ++bins)
         all.push_back({spacing, bins});
       for (const std::size_t bins : round_bins) all.push_back({spacing, bins});
     }
-    all.push_back({Grid::Spacing::free, 0});
+    all.push_back({BinGrid::Spacing::free, 0});
     return all;
   }();
   return grids;
@@ -112,11 +112,11 @@ class ColumnToBin {
                      [&](std::size_t i) { return &rows.columns[linked[i]]; })};
   }
 
-  [[nodiscard]] CodedColumn codes_on(Grid grid, const BinJudge& judge) const {
+  [[nodiscard]] CodedColumn codes_on(BinGrid grid, const BinJudge& judge) const {
     // Generators leave a column alone if it has no more values than bins.
     if (distinct_ <= grid.bins) return codes(edges_between(distinct(candidates_.values)));
     Edges edges = judge.best(grid).edges;
-    return codes(grid.spacing == Grid::Spacing::equal_widths ? edges : judge.adjusted(std::move(edges)));
+    return codes(grid.spacing == BinGrid::Spacing::equal_widths ? edges : judge.adjusted(std::move(edges)));
   }
 
  private:
@@ -230,10 +230,10 @@ GridChoice choose_grids(const std::vector<std::vector<double>>& votes, const Ind
     return (common == 0 || own[common] >= own[common - 1]) &&
            (common + 1 == totals.size() || own[common] >= own[common + 1]);
   });
-  const Grid& grid = possible_grids()[common];
-  const double margin =
-      dissent_margin +
-      (grid.spacing == Grid::Spacing::equal_counts ? gain_of_exact_edge * static_cast<double>(grid.bins) : 0);
+  const BinGrid& grid = possible_grids()[common];
+  const double margin = dissent_margin + (grid.spacing == BinGrid::Spacing::equal_counts
+                                              ? gain_of_exact_edge * static_cast<double>(grid.bins)
+                                              : 0);
   GridChoice choice{Indices(votes.size(), common),
                     static_cast<double>(agreeing) >= unanimous_share * static_cast<double>(voters.size())};
   for (const std::size_t voter : voters) {

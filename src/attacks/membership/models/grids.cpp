@@ -195,9 +195,9 @@ BinJudge::Judged BinJudge::best_free() const {
   return judged;
 }
 
-BinJudge::Judged BinJudge::best(Grid grid) const {
-  if (grid.spacing == Grid::Spacing::free) return best_free();
-  if (grid.spacing == Grid::Spacing::equal_counts)
+BinJudge::Judged BinJudge::best(BinGrid grid) const {
+  if (grid.spacing == BinGrid::Spacing::free) return best_free();
+  if (grid.spacing == BinGrid::Spacing::equal_counts)
     return judge(quantile_edges(candidates_, release_, grid.bins));
   std::vector<Judged> judged;
   for (const std::pair<double, double>& range : possible_ranges()) {

@@ -8,7 +8,7 @@
 namespace synthwatch {
 
 /// How a generator cuts a column of numbers.
-struct Grid {
+struct BinGrid {
   /// `free` edges are wherever the release suggests, and as many.
   enum class Spacing { equal_widths, equal_counts, free };
 
@@ -46,7 +46,7 @@ class BinJudge {
   };
 
   /// The best of the ranges that the generator may have given the grid.
-  [[nodiscard]] Judged best(Grid grid) const;
+  [[nodiscard]] Judged best(BinGrid grid) const;
 
   /// Moves each inner edge to where the release suggests. The generator's quantiles were those of its own
   /// rows.
