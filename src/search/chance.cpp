@@ -70,11 +70,18 @@ bool is_telling(const Sighting& seen) {
          (seen.are_long_codes || (seen.twins == 0 && !seen.has_single_words));
 }
 
+/// Serial numbers begin as their neighbours do, so such digits point to a time and not to a person.
+bool is_crowded(const Sighting& seen) {
+  constexpr std::size_t clues_for_a_twin = 4;
+  return seen.form == Form::number_end && clues_for_a_twin * seen.twins > seen.train.clues;
+}
+
 bool is_tested(const Sighting& seen) {
-  return seen.train.found_persons + seen.holdout.found_persons >= fewest_tested;
+  return !is_crowded(seen) && seen.train.found_persons + seen.holdout.found_persons >= fewest_tested;
 }
 
 Odds odds_among(const Sighting& seen, double rivals, bool is_incidental) {
+  if (is_crowded(seen)) return {};
   const Tally& train = seen.train;
   const Tally& holdout = seen.holdout;
   Odds odds{.is_tested = is_tested(seen)};
