@@ -270,10 +270,12 @@ void hide_real_values_in_header(Table& release, std::span<const Table* const> re
     return tabulate(table.columns.size(), [&](std::size_t i) { return table.columns[i].name; });
   };
   const std::vector<std::string> names = headers(release);
-  const auto in_train = match_names(headers(*real.front()), names);
   const auto in_options = match_names(named, names);
-  const Indices unknown =
-      indices_where(names.size(), [&](std::size_t i) { return !in_train[i] && !in_options[i]; });
+  Indices unknown = indices_where(names.size(), [&](std::size_t i) { return !in_options[i]; });
+  for (const Table* table : real) {
+    const auto in_table = match_names(headers(*table), names);
+    std::erase_if(unknown, [&](std::size_t i) { return in_table[i].has_value(); });
+  }
   if (unknown.empty()) return;
   TokenRuns runs;
   for (const std::size_t column : unknown) runs.add(names[column], column);
