@@ -49,7 +49,7 @@ endif()
 
 if(SYNTHWATCH_TESTS)
   find_package(GTest REQUIRED)
-  folder_units(test_units tests EXCLUDE "^(python|fuzz|package)")
+  folder_units(test_units tests EXCLUDE "^(python|fuzz|package)" DEALT_INTO 4)
   add_executable(synthwatch_tests ${test_units})
   target_include_directories(synthwatch_tests PRIVATE src tests ${PROJECT_BINARY_DIR}/generated)
   target_compile_options(synthwatch_tests PRIVATE -O0)

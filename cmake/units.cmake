@@ -1,9 +1,9 @@
-# Sets `result` to the sources under `root`. With SYNTHWATCH_UNITY they are one generated source for each folder,
-# which includes the folder's .cpp files. Parsing library headers once a folder keeps the build and clang-tidy short.
-# The price: names in unnamed namespaces must differ within a folder. Paths are relative, so that ccache serves
-# every checkout.
+# Sets `result` to the sources under `root`. With SYNTHWATCH_UNITY they are one generated source for each folder
+# of `root`, which includes all the .cpp files below it. With `DEALT_INTO n` the files are dealt into n sources instead.
+# Parsing library headers so seldom keeps the build and clang-tidy short. The price: names in unnamed namespaces must
+# differ within a unit. Paths are relative, so that ccache serves every checkout.
 function(folder_units result root)
-  cmake_parse_arguments(PARSE_ARGV 2 arg "" "INCLUDE;EXCLUDE" "")
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "INCLUDE;EXCLUDE;DEALT_INTO" "")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/${root} ${root}/*.cpp)
   if(arg_INCLUDE)
     list(FILTER sources INCLUDE REGEX ${arg_INCLUDE})
@@ -18,8 +18,13 @@ function(folder_units result root)
   endif()
   set(names "")
   foreach(source IN LISTS sources)
-    cmake_path(GET source PARENT_PATH folder)
-    string(MAKE_C_IDENTIFIER ${root}/${folder} name)
+    if(arg_DEALT_INTO)
+      list(LENGTH names dealt)
+      math(EXPR part "${dealt} % ${arg_DEALT_INTO}")
+    else()
+      string(REGEX MATCH "^[^/]*" part ${source})
+    endif()
+    string(MAKE_C_IDENTIFIER ${root}/${part} name)
     list(APPEND names ${name})
     string(APPEND text_${name} "#include \"${source}\"\n")
   endforeach()

@@ -11,7 +11,7 @@
 namespace synthwatch {
 namespace {
 
-Matrix<float> normal_rows(std::size_t rows, Random& random) {
+Matrix<float> normal_features(std::size_t rows, Random& random) {
   Matrix<float> features(rows, 2);
   for (float& cell : features.values()) cell = static_cast<float>(random.normal());
   return features;
@@ -19,7 +19,7 @@ Matrix<float> normal_rows(std::size_t rows, Random& random) {
 
 TEST(Logistic, RecoversTheTrueWeights) {
   Random random(1, "logistic");
-  const Matrix<float> features = normal_rows(5000, random);
+  const Matrix<float> features = normal_features(5000, random);
   const auto labels = tabulate(5000, [&](std::size_t i) -> float {
     return random.uniform() < 1 / (1 + std::exp(1 - 2 * features(i, 0)));
   });
@@ -50,7 +50,7 @@ TEST(Logistic, FavouringFewLosesLessToNoiseFeaturesThanAnyEqualRidge) {
 
 TEST(Learners, TreesAndTheNetworkLearnAnInteraction) {
   Random random(1, "interaction");
-  const Matrix<float> features = normal_rows(400, random);
+  const Matrix<float> features = normal_features(400, random);
   const auto labels =
       tabulate(400, [&](std::size_t i) -> float { return features(i, 0) * features(i, 1) > 0; });
   const Matrix<float> corners =

@@ -10,7 +10,7 @@ namespace {
 /// Members are numbered from 0, the holdout's persons from here, and strangers from twice this.
 constexpr std::size_t patients = 200;
 
-std::string born(std::size_t person) {
+std::string birth_date(std::size_t person) {
   return fmt::format("{}-{:02}-{:02}", 1930 + mix_hash(5, person) % 70, 1 + mix_hash(6, person) % 12,
                      1 + mix_hash(7, person) % 28);
 }
@@ -24,7 +24,7 @@ std::string zip(std::size_t person) {
 }
 
 std::string story(std::size_t person) {
-  return fmt::format("Born {}, lives in {}, billed {}.", born(person), zip(person), bill(person));
+  return fmt::format("Born {}, lives in {}, billed {}.", birth_date(person), zip(person), bill(person));
 }
 
 using Cells = std::vector<std::pair<std::string, people::Cell>>;
@@ -54,7 +54,7 @@ Evidence evidence_of(const Cells& real, const std::string& type, const Cells& re
 }
 
 Evidence retelling(const Cells& released, std::size_t leaked) {
-  return evidence_of({{"born", born}, {"bill", bill}, {"zip", zip}}, "number", released, leaked);
+  return evidence_of({{"born", birth_date}, {"bill", bill}, {"zip", zip}}, "number", released, leaked);
 }
 
 bool accuses(const Evidence& evidence) {
@@ -74,7 +74,7 @@ TEST(Facts, AreTheSameInAnyNotation) {
 
 TEST(RetoldRows, AreFoundInNotesAndInRenamedColumns) {
   for (const Cells& released :
-       {Cells{{"note", story}}, Cells{{"a", born}, {"b", bill}}, Cells{{"a", bill}}}) {
+       {Cells{{"note", story}}, Cells{{"a", birth_date}, {"b", bill}}, Cells{{"a", bill}}}) {
     EXPECT_TRUE(accuses(retelling(released, patients / 8)));
     const Evidence fresh = retelling(released, 0);
     EXPECT_FALSE(accuses(fresh));
@@ -84,7 +84,7 @@ TEST(RetoldRows, AreFoundInNotesAndInRenamedColumns) {
 
 TEST(RetoldRows, OneThatIsUnmistakableStopsAPassAndThreeAreAFinding) {
   const Cells real{
-      {"born", born}, {"bill", bill}, {"zip", zip}, {"paid", [](std::size_t i) { return bill(~i); }}};
+      {"born", birth_date}, {"bill", bill}, {"zip", zip}, {"paid", [](std::size_t i) { return bill(~i); }}};
   const Cells released{{"note", story}, {"sum", real.back().second}};
   EXPECT_THAT(evidence_of(real, "number", released, 1).limits, testing::SizeIs(1));
   EXPECT_TRUE(accuses(evidence_of(real, "number", released, 3)));

@@ -14,8 +14,9 @@ namespace {
 using people::Cell;
 using testing::ElementsAre;
 
-/// The training persons are numbered from 0, the holdout's from `side_rows`, and strangers from twice that.
-constexpr std::size_t side_rows = 200;
+/// The training persons are numbered from 0, the holdout's from `searched_rows`, and strangers from twice
+/// that.
+constexpr std::size_t searched_rows = 200;
 
 enum class Seen { nothing, suspect, leak };
 
@@ -25,14 +26,14 @@ struct Search {
   Table release;
 
   void add_real(const std::string& header, const Cell& cell) {
-    train.columns.push_back(people::column(header, 0, side_rows, cell));
-    holdout.columns.push_back(people::column(header, side_rows, side_rows, cell));
+    train.columns.push_back(people::column(header, 0, searched_rows, cell));
+    holdout.columns.push_back(people::column(header, searched_rows, searched_rows, cell));
   }
 
   /// The first `leaked` rows are made from training persons, and the others from strangers.
   void add_released(const std::string& header, std::size_t leaked, const Cell& cell) {
-    release.columns.push_back(people::column(header, 0, side_rows, [&](std::size_t row) {
-      return cell(row < leaked ? row : 2 * side_rows + row);
+    release.columns.push_back(people::column(header, 0, searched_rows, [&](std::size_t row) {
+      return cell(row < leaked ? row : 2 * searched_rows + row);
     }));
   }
 
@@ -44,9 +45,9 @@ struct Search {
           records.push_back({column.name, "text"});
       }
     }
-    const RealRows unseen = has_holdout ? RealRows{&holdout, first_indices(side_rows)} : RealRows();
+    const RealRows unseen = has_holdout ? RealRows{&holdout, first_indices(searched_rows)} : RealRows();
     return search_release(
-        std::array{SearchedTable{"", {&train, first_indices(side_rows)}, unseen, &release, records}});
+        std::array{SearchedTable{"", {&train, first_indices(searched_rows)}, unseen, &release, records}});
   }
 
   [[nodiscard]] Seen seen(bool has_holdout = true) const {
@@ -72,7 +73,8 @@ Search search_of(const Cell& real, const Cell& released, std::size_t leaked) {
 /// A tenth of the people are found in this disguise, or half with no holdout, and strangers are not.
 void expect_seen_through(const Cell& real, const Cell& disguised) {
   for (const bool has_holdout : {true, false}) {
-    EXPECT_EQ(search_of(real, disguised, side_rows / (has_holdout ? 10 : 2)).seen(has_holdout), Seen::leak)
+    EXPECT_EQ(search_of(real, disguised, searched_rows / (has_holdout ? 10 : 2)).seen(has_holdout),
+              Seen::leak)
         << disguised(0);
     EXPECT_EQ(search_of(real, disguised, 0).seen(has_holdout), Seen::nothing) << disguised(0);
   }
@@ -113,7 +115,7 @@ TEST(Search, FindsShortenedAndRecodedNumbers) {
          return std::string(id.rbegin(), id.rend());
        }}};
   for (const auto& [real, disguised] : disguises) {
-    EXPECT_EQ(search_of(real, disguised, side_rows / 10).seen(), Seen::leak) << disguised(0);
+    EXPECT_EQ(search_of(real, disguised, searched_rows / 10).seen(), Seen::leak) << disguised(0);
     EXPECT_EQ(search_of(real, disguised, 0).seen(), Seen::nothing) << disguised(0);
   }
 }
@@ -173,7 +175,7 @@ TEST(Search, FindsRealSurnamesBehindOtherFirstNames) {
   const auto renamed = [](auto person) {
     return people::first_name(person + 1000) + " " + people::last_name(person);
   };
-  EXPECT_EQ(search_of(people::name, renamed, side_rows / 2).seen(), Seen::leak);
+  EXPECT_EQ(search_of(people::name, renamed, searched_rows / 2).seen(), Seen::leak);
   EXPECT_EQ(search_of(people::name, renamed, 0).seen(), Seen::nothing);
 }
 
@@ -252,12 +254,12 @@ TEST(Search, ACounterInTheReleaseMeetsNobodyButRealValuesAmongItsNumbersAreFound
     return std::to_string(1000 + 2 * person + mix_hash(1, person) % 2);
   };
   EXPECT_THAT(search_of(
-                  with_gaps, [](auto row) { return std::to_string(1000 + row); }, side_rows)
+                  with_gaps, [](auto row) { return std::to_string(1000 + row); }, searched_rows)
                   .run()[0]
                   .sightings,
               testing::IsEmpty());
   const auto counter = [](std::size_t person) {
-    return person < side_rows ? people::id(person) : std::to_string(person);
+    return person < searched_rows ? people::id(person) : std::to_string(person);
   };
   EXPECT_EQ(search_of(people::id, counter, 5).seen(), Seen::leak);
 }
@@ -292,7 +294,7 @@ TEST(Search, SeeksEveryRealTablesValuesInEveryTableOfTheRelease) {
 TEST(Search, BlamesAReleaseThatRepeatsTheHoldoutsValuesToo) {
   for (const Cell& cell : {Cell(people::id), Cell(people::name), Cell(people::note)})
     EXPECT_EQ(search_of(
-                  cell, [&](auto row) { return cell(2 * row); }, side_rows)
+                  cell, [&](auto row) { return cell(2 * row); }, searched_rows)
                   .seen(),
               Seen::leak)
         << cell(0);
@@ -318,17 +320,17 @@ TEST(Search, NumbersThatFillTheirRangeAccuseNobody) {
     return std::to_string(100'000 + 2 * person + mix_hash(1, person) % 2);
   };
   const auto counter = [](std::size_t row) { return std::to_string(100'000 + row); };
-  EXPECT_EQ(search_of(with_gaps, counter, side_rows).seen(), Seen::nothing);
+  EXPECT_EQ(search_of(with_gaps, counter, searched_rows).seen(), Seen::nothing);
   const auto by_site = [](std::size_t person) {
     return fmt::format("T{:02}-{:03}", person / 50, 10 * (person % 50));
   };
-  EXPECT_EQ(search_of(by_site, by_site, side_rows).seen(), Seen::nothing);
+  EXPECT_EQ(search_of(by_site, by_site, searched_rows).seen(), Seen::nothing);
   // A holdout that was split off at random is the better control, even among strangers' numbers.
-  const Indices order = Random(1, "numbers").sample(3 * side_rows);
+  const Indices order = Random(1, "numbers").sample(3 * searched_rows);
   const auto shuffled = [&](std::size_t person) { return std::to_string(1000 + order[person]); };
   EXPECT_EQ(search_of(shuffled, shuffled, 20).seen(), Seen::leak);
   // The gaps themselves say who was there.
-  EXPECT_EQ(search_of(with_gaps, with_gaps, side_rows).seen(false), Seen::leak);
+  EXPECT_EQ(search_of(with_gaps, with_gaps, searched_rows).seen(false), Seen::leak);
 }
 
 }  // namespace

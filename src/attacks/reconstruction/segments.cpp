@@ -17,7 +17,7 @@ namespace {
 /// The release rows of one shadow run, and of all together.
 constexpr std::size_t most_rows_of_a_run = 3000;
 constexpr std::size_t fewest_shadow_rows = 9000;
-constexpr std::size_t most_shadow_rows = 24'000;
+constexpr std::size_t most_rehearsal_rows = 24'000;
 constexpr std::size_t most_runs = 20;
 /// The share of its guesses that the filter expects to be right. Real tables are a little harder than
 /// shadows.
@@ -153,7 +153,7 @@ GuessedRows reconstruct(const BlendSpace& space, const Frame& release, const Bri
   // A much sparser table would teach the filter other distances.
   const bool used_reference =
       briefing.reference != nullptr && 2 * static_cast<double>(briefing.reference->rows) >= seeds;
-  const std::size_t shadow_rows = std::clamp(2 * release.rows, fewest_shadow_rows, most_shadow_rows);
+  const std::size_t shadow_rows = std::clamp(2 * release.rows, fewest_shadow_rows, most_rehearsal_rows);
   std::vector<Lesson> lessons(std::min(most_runs, shadow_rows / std::min(release.rows, most_rows_of_a_run)));
   Search search;
   parallel_for(lessons.size() + 1, [&](std::size_t job) {

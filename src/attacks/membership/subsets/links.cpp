@@ -34,7 +34,7 @@ constexpr double worth_a_try = 2.5;
 /// share.
 constexpr double tolerated_merit = 0.9;
 /// Each round may double the axes.
-constexpr std::size_t most_rounds = 6;
+constexpr std::size_t most_linking_rounds = 6;
 
 /// The z score of the mean of the first `probes` values less that of the others.
 double z_of_means(std::span<const double> values, std::size_t probes) {
@@ -223,7 +223,7 @@ Matrix<float> places_of(const PlacedRows& placed, const Subset& subset, const In
 
 Subset follow_links(const PlacedRows& placed, const Subset& lead) {
   Links links(placed, lead);
-  for (std::size_t round = 0; round < most_rounds; ++round) {
+  for (std::size_t round = 0; round < most_linking_rounds; ++round) {
     const Additions more = propose_axes(placed, links);
     const double merit = links.subset().merit;
     Links next(placed, links.refitted(more.axes));
