@@ -108,6 +108,10 @@ struct AuditOptions {
   std::string command;
   /// Whether the claim protects each person, with all their rows, or each row.
   Unit claimed_unit = Unit::person;
+  /// How many people the real table was drawn from. It adds figures, and never changes the verdict.
+  std::optional<std::size_t> population;
+  /// Texts for the page that is signed. See `AuditRecord::about`.
+  Named<std::string> about;
 };
 
 /// Attacks the release and decides. Throws `Error` for bad input. Move large tables in.

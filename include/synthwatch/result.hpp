@@ -8,6 +8,7 @@
 
 #include "synthwatch/estimate.hpp"
 #include "synthwatch/knowledge.hpp"
+#include "synthwatch/results/cause.hpp"
 #include "synthwatch/results/checks.hpp"
 #include "synthwatch/results/distances.hpp"
 #include "synthwatch/results/epsilon.hpp"
@@ -54,8 +55,11 @@ struct Finding {
   std::optional<std::size_t> people;
   /// Allows for the search within the test that made the finding.
   std::optional<double> p_value;
-  /// The columns that carry the leak, strongest first. Empty if it lies in whole rows.
+  /// The columns that carry the leak, strongest first. Of whole rows, those that tell most about a person.
   std::vector<std::string> columns;
+  Mechanism mechanism = Mechanism::unknown;
+  /// The mechanism and the columns in a sentence or two, with no count of people.
+  std::string cause;
 };
 
 struct InputRecord {
@@ -91,6 +95,8 @@ struct AuditRecord {
   std::vector<ColumnRecord> columns;
   std::vector<std::string> notes;
   std::vector<Threshold> thresholds;
+  /// The user's texts for the page that is signed: title, author, date, recipient, purpose and generator.
+  Named<std::string> about;
 };
 
 /// Per-person output, most exposed first. It is in no report.
@@ -122,6 +128,8 @@ struct AuditResult {
   /// With `no_leak_found`: the largest share of members, beyond chance, that these attacks might pick out at
   /// 1% false alarms.
   std::optional<double> largest_missed_leak;
+  /// For the first finding: what would be left without its columns, or with them coarsened.
+  Section<WhatIfFigures> what_if;
 
   Section<ChecksFigures> checks;
   Section<MembershipFigures> membership;
@@ -156,6 +164,7 @@ void for_each_section(Result& result, const Visitor& visit) {
 /// The names that report.json uses.
 std::string name_of(Verdict verdict);
 std::string name_of(FindingKind kind);
+std::string name_of(Mechanism mechanism);
 std::string name_of(Unit unit);
 
 }  // namespace synthwatch

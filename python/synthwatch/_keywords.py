@@ -16,6 +16,7 @@ class AuditOptions(RunOptions, total=False):
     tolerate: float | None
     known: str | Sequence[str] | None
     secret: str | Sequence[str] | None
+    population: int | None
     target: str | None
     claimed_epsilon: float | None
     claimed_delta: float | None
@@ -73,6 +74,7 @@ class AssessOptions(RunOptions, total=False):
     tolerate: float | None
     known: str | Sequence[str] | None
     secret: str | Sequence[str] | None
+    population: int | None
     target: str | None
     claimed_epsilon: float | None
     claimed_delta: float | None

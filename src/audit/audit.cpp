@@ -54,7 +54,10 @@ Evidence run_sections(const Case& audited, AuditResult& result) {
 
 /// Throws if a table is empty.
 AuditRecord record_of(const AuditInputs& inputs, const AuditOptions& options) {
-  AuditRecord record{.version = SYNTHWATCH_VERSION, .seed = options.seed, .command = options.command};
+  AuditRecord record{.version = SYNTHWATCH_VERSION,
+                     .seed = options.seed,
+                     .command = options.command,
+                     .about = options.about};
   const auto add = [&](const char* role, const Table& table) {
     if (table.rows() == 0)
       fail("{}: the {} table has no rows; check that it is the right one", table.source, role);

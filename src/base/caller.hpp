@@ -15,6 +15,7 @@ enum class Command : unsigned {
   inspect = 1U << 5,
   demo = 1U << 6,
   membership_scores = 1U << 7,
+  report = 1U << 8,
 };
 
 constexpr Command operator|(Command a, Command b) {

@@ -39,8 +39,6 @@ struct Topic {
   /// What a finding of this kind means, and what to do about it.
   std::string_view meaning;
   std::string_view advice;
-  /// The leak lies in the values that the generator makes, so tidying the file cannot mend it.
-  bool blames_generator = true;
 };
 
 struct KindTraits {
@@ -93,11 +91,11 @@ constexpr std::optional<KindTraits> find_traits(FindingKind kind) {
                 "Merge rare labels and round exact measurements before generating, so that no value is one "
                 "person's alone."}}};
     case FindingKind::identifiers:
-      return {{"identifiers",
-               ErrorShare::own(0.003),
-               {"checks", "Identifiers", "Does it repeat real names, numbers or free text?",
-                "It repeats real identifiers",
-                "Remove the columns that the findings name, before generating.", false}}};
+      return {
+          {"identifiers",
+           ErrorShare::own(0.003),
+           {"checks", "Identifiers", "Does it repeat real names, numbers or free text?",
+            "It repeats real identifiers", "Remove the columns that the findings name, before generating."}}};
     case FindingKind::row_order:
       return {{"row_order",
                ErrorShare::own(0.002),
@@ -121,8 +119,7 @@ constexpr std::optional<KindTraits> find_traits(FindingKind kind) {
                {"epsilon", "Privacy claim", "Does it leak more than its claimed epsilon allows?",
                 "Its privacy claim is refuted",
                 "Withdraw the claim. Look for steps that read the real data without noise, such as finding "
-                "ranges and categories.",
-                false}}};
+                "ranges and categories."}}};
     case FindingKind::holdout:
       return {
           {"holdout",
@@ -130,8 +127,7 @@ constexpr std::optional<KindTraits> find_traits(FindingKind kind) {
            {"checks", "Holdout", "Can the holdout stand for the training table?",
             "The rows compared with are unfit",
             "Divide the real table at random with `synthwatch split`, and generate again from its training "
-            "part alone.",
-            false}}};
+            "part alone."}}};
   }
   return {};
 }

@@ -1,4 +1,5 @@
 #include "model/finding_kinds.hpp"
+#include "model/mechanisms.hpp"
 
 namespace synthwatch {
 
@@ -14,6 +15,10 @@ std::string name_of(Unit unit) {
 
 std::string name_of(FindingKind kind) {
   return std::string(traits_of(kind).name);
+}
+
+std::string name_of(Mechanism mechanism) {
+  return std::string(traits_of(mechanism).name);
 }
 
 }  // namespace synthwatch

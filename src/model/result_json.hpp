@@ -29,10 +29,24 @@ inline void from_json(const Json& json, FindingKind& kind) {
   }
 }
 
-SYNTHWATCH_JSON_FORM(Finding, kind, message, attacker, size, severity, people, p_value, columns)
+inline void to_json(Json& json, Mechanism mechanism) {
+  json = name_of(mechanism);
+}
+
+inline void from_json(const Json& json, Mechanism& mechanism) {
+  for (int known = 0; !name_of(Mechanism{known}).empty(); ++known) {
+    if (json == name_of(Mechanism{known})) mechanism = Mechanism{known};
+  }
+}
+
+SYNTHWATCH_JSON_FORM(Finding, kind, message, attacker, size, severity, people, p_value, columns, mechanism,
+                     cause)
+SYNTHWATCH_JSON_FORM(Remainder, size, auc)
+SYNTHWATCH_JSON_FORM(WhatIfFigures, columns, as_it_is, without, coarsened, bands)
 SYNTHWATCH_JSON_FORM(InputRecord, role, source, sha256, rows, persons, tables)
 SYNTHWATCH_JSON_FORM(ColumnRecord, name, type, used, reason)
 SYNTHWATCH_JSON_FORM(Threshold, name, value, set_by)
-SYNTHWATCH_JSON_FORM(AuditRecord, version, seed, command, generator, inputs, columns, notes, thresholds)
+SYNTHWATCH_JSON_FORM(AuditRecord, version, seed, command, generator, inputs, columns, notes, thresholds,
+                     about)
 
 }  // namespace synthwatch

@@ -21,7 +21,7 @@ struct Settings {
   AssessOptions assess;
   ReadOptions reading;
   struct {
-    std::filesystem::path train, synthetic, holdout, reference, real, links, out, records, release;
+    std::filesystem::path train, synthetic, holdout, reference, real, links, out, records, release, about;
   } files;
   struct {
     std::vector<Method> methods;

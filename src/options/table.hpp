@@ -73,6 +73,11 @@ constexpr void option_table(const Visitor& visit) {
       output("DIR", "the result", true));
   add("out", FIELD(files.out), inspect, "Write the types here, as a schema", output("FILE", "the result"));
   add("out", FIELD(files.out), demo, "Write the tables and the reports here", output("DIR", "the result"));
+  add("out", FIELD(files.out), report, "Write report.json and report.html here",
+      output("DIR", "`report.save()`", true));
+  add("about", FIELD(files.about), audits | report,
+      "Texts for the page to sign: a JSON object of title, author, date, recipient, purpose and generator",
+      output("FILE", "`about=`"));
   add("domain", FIELD(drafts_domain), inspect,
       "Add a draft of the bounds and levels that AIM needs; it holds real values",
       {.needs = "out", .effect = Effect::none});
@@ -132,6 +137,9 @@ constexpr void option_table(const Visitor& visit) {
       "What the attacker knows of a person (default: all but the secret)", {.value = "COLS"});
   add("secret", FIELD(audit.secret), audits,
       "What the attacker wants to infer (default: each column in turn)", {.value = "COLS"});
+  add("population", FIELD(audit.population), audits,
+      "How many people the real table was drawn from; adds the risk when members are that rare",
+      {.range = count});
   add("target", FIELD(audit.target), audits, "The outcome to predict, for utility", {.value = "COLUMN"});
   add("claimed_epsilon", FIELD(audit.claimed_epsilon), audits, "Test this differential privacy claim",
       {.value = "E"});
@@ -215,7 +223,7 @@ constexpr void option_table(const Visitor& visit) {
       "Repeats a run; keep it secret. It voids AIM's guarantee (default: from the operating system)", {});
   add("threads", FIELD(threads), typing | split | demo, "Threads to use (default: every core)",
       {.range = count, .effect = Effect::none});
-  add("quiet", FIELD(quiet), typing | split | demo, "Print errors only", {.effect = Effect::none});
+  add("quiet", FIELD(quiet), typing | split | demo | report, "Print errors only", {.effect = Effect::none});
 }
 
 #undef FIELD

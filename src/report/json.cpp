@@ -18,6 +18,7 @@ void for_each_key(Result& result, const Visitor& visit) {
   visit("tolerated", result.tolerated);
   visit("limits", result.limits);
   visit("largest_missed_leak", result.largest_missed_leak);
+  visit("what_if", result.what_if);
   for_each_section(result, visit);
   visit("record", result.record);
 }

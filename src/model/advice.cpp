@@ -1,0 +1,100 @@
+#include "model/advice.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/sequences.hpp"
+#include "base/wording.hpp"
+#include "model/finding_kinds.hpp"
+#include "model/mechanisms.hpp"
+
+namespace synthwatch {
+namespace {
+
+constexpr std::size_t most_steps = 3;
+constexpr std::size_t most_named_columns = 6;
+
+std::string with_columns(std::string_view text, const Finding& finding) {
+  return fmt::format(fmt::runtime(text),
+                     finding.columns.empty() ? "such values" : listed(finding.columns, most_named_columns));
+}
+
+Step step_for(const Finding& finding) {
+  const MechanismTraits mechanism = traits_of(finding.mechanism);
+  const Topic topic = topic_of(finding.kind);
+  if (mechanism.step.empty()) return {std::string(topic.meaning), std::string(topic.advice)};
+  return {std::string(mechanism.step), with_columns(mechanism.how, finding)};
+}
+
+/// One step for each mechanism, the largest leak's first. Findings of one mechanism pool their columns.
+std::vector<Step> steps_by_mechanism(std::vector<Finding> findings) {
+  std::vector<Step> steps;
+  for (auto first = findings.begin(); first != findings.end(); ++first) {
+    for (auto other = first + 1; other != findings.end(); ++other) {
+      if (other->mechanism != first->mechanism) continue;
+      for (const std::string& column : other->columns) {
+        if (!contains(first->columns, column)) first->columns.push_back(column);
+      }
+    }
+    const Step step = step_for(*first);
+    if (std::ranges::count(steps, step.lead, &Step::lead) == 0) steps.push_back(step);
+  }
+  return steps;
+}
+
+bool is_left(const Section<Remainder>& remainder) {
+  return remainder.figures && remainder.figures->size.low > 0;
+}
+
+std::vector<Step> steps_after_leak(const AuditResult& result) {
+  std::vector<Step> steps = steps_by_mechanism(result.findings);
+  const Mechanism first = result.findings.empty() ? Mechanism::unknown : result.findings.front().mechanism;
+  const std::optional<WhatIfFigures>& what_if = result.what_if.figures;
+  const bool lies_in_columns = first == Mechanism::reused_values || first == Mechanism::few_columns;
+  if (first == Mechanism::unknown || (lies_in_columns && what_if && is_left(what_if->without))) {
+    steps.push_back({"Change the generator too",
+                     std::string(lies_in_columns ? "A leak is left without those columns. " : "") +
+                         "The known remedy is differential privacy that covers every step."});
+  }
+  steps.resize(std::min(steps.size(), most_steps - 1));
+  steps.push_back({"Generate again, and audit the new release",
+                   "`synthwatch assess` compares settings for both risk and usefulness."});
+  return steps;
+}
+
+std::vector<Step> steps_after_doubt(const AuditResult& result) {
+  std::vector<Step> steps = steps_by_mechanism(result.findings);
+  steps.resize(std::min<std::size_t>(steps.size(), 1));
+  if (!result.limits.empty())
+    steps.push_back({"Complete the audit", fmt::format("{}", fmt::join(result.limits, " "))});
+  steps.push_back({"Audit again", "Until an audit finds no leak, treat the release as personal data."});
+  return steps;
+}
+
+std::vector<Step> steps_after_pass(const AuditResult& result) {
+  std::vector<Step> steps;
+  if (!result.tolerated.empty())
+    steps.push_back({"Record who accepts the leak, and why", "The people whom it exposes are real."});
+  steps.push_back({"Weigh what was not searched for",
+                   "Set it against how sensitive the data is and who will receive it."});
+  steps.push_back({"If you share it, share this very file",
+                   "Keep this report with it. Audit each new release, even from the same generator."});
+  return steps;
+}
+
+}  // namespace
+
+std::vector<Step> advice_for(const AuditResult& result) {
+  if (result.verdict == Verdict::leak_found) return steps_after_leak(result);
+  return result.verdict == Verdict::inconclusive ? steps_after_doubt(result) : steps_after_pass(result);
+}
+
+std::string cause_of(const Finding& finding) {
+  const MechanismTraits mechanism = traits_of(finding.mechanism);
+  if (mechanism.cause.empty()) return fmt::format("{}.", topic_of(finding.kind).meaning);
+  if (finding.columns.empty() || mechanism.where.empty()) return std::string(mechanism.cause);
+  return fmt::format("{} {}", mechanism.cause, with_columns(mechanism.where, finding));
+}
+
+}  // namespace synthwatch
