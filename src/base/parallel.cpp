@@ -1,7 +1,5 @@
 #include "base/parallel.hpp"
 
-#include <sched.h>
-
 #include <algorithm>
 #include <exception>
 #include <mutex>
@@ -9,6 +7,7 @@
 #include <vector>
 
 #include "base/caller.hpp"
+#include "base/system.hpp"
 #include "synthwatch/error.hpp"
 
 namespace synthwatch {
@@ -22,11 +21,6 @@ struct RunState {
 namespace {
 
 thread_local RunState* current_run = nullptr;
-
-std::size_t usable_cores() {
-  cpu_set_t cores;
-  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
-}
 
 class Loop {
  public:

@@ -1,7 +1,6 @@
 #include "generators/outside_command.hpp"
 
 #include <fcntl.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -16,6 +15,7 @@
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
 #include "base/sequences.hpp"
+#include "base/system.hpp"
 #include "io/bytes.hpp"
 #include "io/folders.hpp"
 #include "io/output.hpp"
@@ -55,7 +55,7 @@ class ChildProcess {
     // Both processes set the group, so that it exists whichever runs first.
     setpgid(id_, id_);
     if (id_ > 0) return;
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    end_with_parent();
     const int output = open(log.c_str(), O_WRONLY | O_APPEND);
     if (dup2(open("/dev/null", O_RDONLY), STDIN_FILENO) >= 0 && dup2(output, STDOUT_FILENO) >= 0 &&
         dup2(output, STDERR_FILENO) >= 0) {

@@ -10,6 +10,7 @@
 #include <list>
 
 #include "base/fail.hpp"
+#include "base/system.hpp"
 
 namespace synthwatch {
 namespace {
@@ -78,9 +79,7 @@ class PendingFile {
     // Replacing a file never lets more people read it. Until it is in the old file's group, only its owner
     // can.
     const mode_t mode = (file_.owner_only || replaces ? 0600 : 0666) & (replaces ? old.st_mode : 0666);
-    if (access("/proc/self/fd", X_OK) == 0) {
-      descriptor_ = open(target_.parent_path().c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, mode);
-    }
+    descriptor_ = open_unnamed_file(target_.parent_path(), mode);
     if (descriptor_ < 0) {
       take_free_name([&](const char* name) {
         return descriptor_ = open(name, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, mode);
@@ -90,14 +89,12 @@ class PendingFile {
       fchmod(descriptor_, old.st_mode & 0666);
     }
     write_contents();
-    if (fdatasync(descriptor_) != 0) fail_to_write(file_.path, errno);
+    if (fsync(descriptor_) != 0) fail_to_write(file_.path, errno);
   }
 
   void link_aside() {
     if (!temporary_.empty()) return;
-    const std::string self = fmt::format("/proc/self/fd/{}", descriptor_);
-    take_free_name(
-        [&](const char* name) { return linkat(AT_FDCWD, self.c_str(), AT_FDCWD, name, AT_SYMLINK_FOLLOW); });
+    take_free_name([&](const char* name) { return name_file(descriptor_, name); });
   }
 
   void replace_target() {
