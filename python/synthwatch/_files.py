@@ -99,7 +99,7 @@ def _read_excel(path: Path, source: str) -> Table:
 
 
 def read_with_extras(path: Path) -> Table | None:
-    """None leaves the file to the engine, which reads it or names the extra that would."""
+    """None leaves the file to the engine, which reads it or names the reader that would."""
     if not (os.path.isfile(path) and os.access(path, os.R_OK)):
         return None  # A pipe can be read only once.
     with path.open("rb") as file:

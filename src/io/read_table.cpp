@@ -15,10 +15,16 @@ void refuse_other_formats(std::string_view bytes, const std::filesystem::path& p
   const std::string source = path.string();
   const bool is_zip = bytes.starts_with("PK\x03\x04");
   if (bytes.starts_with("PAR1") && bytes.ends_with("PAR1")) {
-    fail("{} is a Parquet file; to read it, pip install 'synthwatch[parquet]', or save it as CSV", source);
+    fail(
+        "{} is a Parquet file; save it as CSV, or use synthwatch's Python package with its reader: "
+        "pip install pyarrow",
+        source);
   }
   if (bytes.starts_with("\xd0\xcf\x11\xe0") || (is_zip && fold(path.extension().string()) != ".zip")) {
-    fail("{} is an Excel workbook; to read it, pip install 'synthwatch[excel]', or save it as CSV", source);
+    fail(
+        "{} is an Excel workbook; save it as CSV, or use synthwatch's Python package with its reader: "
+        "pip install python-calamine",
+        source);
   }
   if (is_zip || bytes.starts_with("\3757zXZ") || bytes.starts_with("\x28\xb5\x2f\xfd") ||
       (bytes.starts_with("BZh") &&

@@ -77,8 +77,8 @@ TEST_F(Files, OtherEncodingsNeedTheOption) {
 }
 
 TEST_F(Files, WhatIsNotATableIsRefusedWithTheRemedy) {
-  EXPECT_THAT(read_refusal("PAR1....PAR1"), HasSubstr("pip install 'synthwatch[parquet]'"));
-  EXPECT_THAT(read_refusal("PK\x03\x04...."), HasSubstr("pip install 'synthwatch[excel]'"));
+  EXPECT_THAT(read_refusal("PAR1....PAR1"), HasSubstr("pip install pyarrow"));
+  EXPECT_THAT(read_refusal("PK\x03\x04...."), HasSubstr("pip install python-calamine"));
   EXPECT_THAT(read_refusal("[{\"a\": 1}]"), HasSubstr("save it as CSV"));
   EXPECT_THAT(read_refusal("a,b\n"), HasSubstr("no rows"));
   EXPECT_THAT(read_refusal("$FL2" + std::string(100, ' ')), HasSubstr("cannot be read"));

@@ -163,7 +163,7 @@ def test_the_installed_command_reads_parquet_and_excel(extension, tables, comman
     ]
     arguments += [word for role, path in files.items() for word in (f"--{role}", path)]
 
-    assert "pip install 'synthwatch[" in command(*arguments).stderr
+    assert "with its reader: pip install py" in command(*arguments).stderr
     assert subprocess.run([sys.executable, "-m", "synthwatch", *arguments, "--quiet"]).returncode == 1
     from_files = figures(tmp_path / "report.json")
     from_frames = figures(synthwatch.audit(**frames, **OPTIONS))
@@ -241,4 +241,4 @@ except synthwatch.Error as error:
         cwd=tmp_path,
     )
     assert "dict leak_found" in printed
-    assert "synthwatch[parquet]" in printed
+    assert "pip install pyarrow" in printed
