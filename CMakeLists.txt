@@ -13,9 +13,15 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-set(CMAKE_CXX_FLAGS_RELEASE "-O2 -fvect-cost-model=dynamic -fno-math-errno -fno-semantic-interposition -DNDEBUG")
-# g++ 12 raises -Wrestrict falsely on std::string (GCC bug 105329).
-add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -Wno-restrict)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  set(vectorise " -fvect-cost-model=dynamic")  # clang vectorises this much at -O2 already.
+  add_compile_options(-Wno-restrict)  # g++ 12 raises it falsely on std::string (GCC bug 105329).
+else()
+  add_compile_options(-Wno-deprecated-declarations)  # clang raises it inside libstdc++ 12's stable_sort.
+endif()
+set(CMAKE_CXX_FLAGS_RELEASE "-O2${vectorise} -fno-math-errno -fno-semantic-interposition -DNDEBUG")
 if(SYNTHWATCH_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)
   add_link_options(-fsanitize=address,undefined)
@@ -25,14 +31,14 @@ include(cmake/units.cmake)
 include(cmake/dependencies.cmake)
 
 folder_units(engine_units src EXCLUDE "^cli")
-add_library(synthwatch STATIC ${engine_units})
+add_library(synthwatch STATIC ${engine_units} ${SYNTHWATCH_BORROWED_SOURCES})
 target_compile_features(synthwatch PUBLIC cxx_std_20)
 target_include_directories(synthwatch
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>
   PRIVATE src ${PROJECT_BINARY_DIR}/generated)
 target_include_directories(synthwatch SYSTEM PRIVATE ${SYNTHWATCH_INCLUDE_DIRS})
 target_compile_definitions(synthwatch PRIVATE SYNTHWATCH_VERSION="${PROJECT_VERSION}")
-target_link_libraries(synthwatch PRIVATE ${SYNTHWATCH_LIBRARIES} gomp)  # gomp: to keep XGBoost on one thread
+target_link_libraries(synthwatch PRIVATE ${SYNTHWATCH_LIBRARIES})
 
 folder_units(cli_units src INCLUDE "^cli")
 if(cli_units)

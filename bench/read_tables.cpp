@@ -1,6 +1,6 @@
 // Reads and types the files named on the command line, and prints the seconds taken and the peak memory in
 // MB.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <chrono>
 #include <exception>

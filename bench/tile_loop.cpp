@@ -3,7 +3,7 @@
 //   tile_loop rate                               prints the arithmetic rate on each instruction set, on one
 //   core
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <immintrin.h>
 
 #include <chrono>

@@ -1,21 +1,31 @@
-# Finds the engine's libraries, and names the packages to install when some are missing.
+# Finds the engine's libraries, and names the packages to install when some are missing. The Makefile reads the Debian
+# packages from the lines that begin with `need`, and environment.yml lists their counterparts in conda-forge.
 set(SYNTHWATCH_LIBRARIES "")
 set(SYNTHWATCH_INCLUDE_DIRS "")
 set(missing_packages "")
 
+# A conda environment's compiler has a C library of its own, with which the system's headers do not mix.
+cmake_path(GET CMAKE_CXX_COMPILER PARENT_PATH compiler_folder)
+cmake_path(GET compiler_folder PARENT_PATH compiler_prefix)
+if(EXISTS ${compiler_prefix}/conda-meta)
+  set(conda_prefix ${compiler_prefix})
+  list(PREPEND CMAKE_PREFIX_PATH ${conda_prefix})
+  set(where NO_CMAKE_SYSTEM_PATH NO_SYSTEM_ENVIRONMENT_PATH)
+endif()
+
 # need(<Debian package> <header> [<library>])
 macro(need package header)
-  find_path(${package}_INCLUDE ${header} PATH_SUFFIXES eigen3)
+  find_path(${package}_INCLUDE ${header} PATH_SUFFIXES eigen3 ${where})
   set(found ${${package}_INCLUDE})
   if(found AND ${ARGC} GREATER 2)
-    find_library(${package}_LIBRARY ${ARGV2})
+    find_library(${package}_LIBRARY ${ARGV2} ${where})
     set(found ${${package}_LIBRARY})
     list(APPEND SYNTHWATCH_LIBRARIES ${found})
   endif()
   if(found)
     list(APPEND SYNTHWATCH_INCLUDE_DIRS ${${package}_INCLUDE})
   else()
-    string(APPEND missing_packages " ${package}")
+    list(APPEND missing_packages ${package})
   endif()
 endmacro()
 
@@ -24,7 +34,7 @@ need(libcli11-dev CLI/CLI.hpp)
 need(libcsv-dev csv.h csv)
 need(libeigen3-dev Eigen/Dense)
 need(libfast-float-dev fast_float/fast_float.h)
-need(libfmt-dev fmt/core.h fmt)
+need(libfmt-dev fmt/format.h fmt)
 need(libhwy-dev hwy/highway.h hwy)
 need(libkainjow-mustache-dev kainjow/mustache.hpp)
 need(librandom123-dev Random123/philox.h)
@@ -35,9 +45,14 @@ need(libxgboost-dev xgboost/c_api.h xgboost)
 need(nlohmann-json3-dev nlohmann/json.hpp)
 need(zlib1g-dev zlib.h z)
 
+if(conda_prefix)
+  include(cmake/conda.cmake)
+endif()
 if(missing_packages)
-  message(FATAL_ERROR "Libraries are missing. On Debian 12, install them with:\n"
-                      "  sudo apt-get install${missing_packages}")
+  list(JOIN missing_packages " " names)
+  message(FATAL_ERROR "Libraries are missing. On Debian, install them with:\n"
+                      "  sudo apt-get install ${names}\n"
+                      "Elsewhere, or without root, build in the conda environment of environment.yml.")
 endif()
 list(REMOVE_DUPLICATES SYNTHWATCH_INCLUDE_DIRS)
-list(APPEND SYNTHWATCH_LIBRARIES pthread)
+list(APPEND SYNTHWATCH_LIBRARIES gomp pthread)  # gomp: to keep XGBoost on one thread

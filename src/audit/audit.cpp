@@ -1,6 +1,6 @@
 #include "synthwatch/audit.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "audit/options.hpp"
 #include "audit/records.hpp"

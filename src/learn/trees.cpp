@@ -1,6 +1,6 @@
 #include "learn/trees.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <xgboost/c_api.h>
 
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "model/sizes.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

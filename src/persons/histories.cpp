@@ -1,6 +1,6 @@
 #include "persons/histories.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "persons/profiles.hpp"
 #include "stats/summaries.hpp"

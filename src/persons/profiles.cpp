@@ -1,6 +1,6 @@
 #include "persons/profiles.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/parallel.hpp"
 #include "stats/summaries.hpp"

@@ -1,6 +1,6 @@
 #include "search/columns.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <boost/sort/pdqsort/pdqsort.hpp>

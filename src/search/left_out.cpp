@@ -1,6 +1,6 @@
 #include "search/left_out.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

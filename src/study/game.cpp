@@ -1,7 +1,7 @@
 #include "study/game.hpp"
 #include "table/dataset.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
 #include "study/release.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <random>
 

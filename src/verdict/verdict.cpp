@@ -1,6 +1,6 @@
 #include "verdict/verdict.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

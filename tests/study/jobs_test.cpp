@@ -11,7 +11,9 @@ namespace {
 
 struct AnyField {
   template <class Type>
-  operator Type&() const;
+  operator Type&() const {
+    throw std::logic_error("only its type is used");
+  }
 };
 
 template <class Aggregate, class... Fields>

@@ -1,6 +1,6 @@
 #include "table/schema.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "synthwatch/inspect.hpp"
 #include "table/tables.hpp"

@@ -13,7 +13,7 @@ namespace {
 /// An output's plausible seeds are its nearest real rows in each of two spaces: this many, or more if there
 /// are few outputs.
 constexpr std::size_t fewest_candidates = 64;
-constexpr std::size_t most_candidates = 256;
+constexpr std::size_t most_link_candidates = 256;
 constexpr std::size_t candidate_budget = 1'000'000;
 constexpr std::size_t seeds_per_target = 5;
 
@@ -73,8 +73,8 @@ std::vector<LinkAttempt> link_by_distance(const Frame& real, const Frame& output
 std::vector<LinkAttempt> link_by_likelihood(const Frame& real, const Frame& outputs, std::size_t release_rows,
                                             const GeneratorOptions& options, std::uint64_t seed) {
   const auto generator = fit_generator(real, options);
-  const std::size_t count =
-      std::clamp(candidate_budget / std::max(outputs.rows, real.rows), fewest_candidates, most_candidates);
+  const std::size_t count = std::clamp(candidate_budget / std::max(outputs.rows, real.rows),
+                                       fewest_candidates, most_link_candidates);
   std::vector<SeedScores> scores = plausible_seeds(real, outputs, *generator, count);
   const Seeds seeds =
       generator->seeds(tabulate(scores.size(), [&](std::size_t i) { return scores[i].seed; }));

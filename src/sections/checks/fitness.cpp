@@ -1,6 +1,6 @@
 #include "sections/checks/fitness.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/parallel.hpp"
 #include "base/wording.hpp"

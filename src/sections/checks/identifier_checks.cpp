@@ -1,6 +1,6 @@
 // Whether an identifier points from a release row to a person: by its value or, for a counter, by like rows.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "measures/counters.hpp"
 #include "sections/checks/direct_checks.hpp"

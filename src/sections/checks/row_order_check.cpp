@@ -1,6 +1,6 @@
 // Whether a row's place points to a person.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/wording.hpp"
 #include "sections/checks/direct_checks.hpp"

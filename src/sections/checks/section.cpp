@@ -1,6 +1,6 @@
 #include "sections/checks/section.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "sections/checks/direct_checks.hpp"
 #include "sections/checks/fitness.hpp"

@@ -2,7 +2,7 @@
 
 #include "sections/checks/text_checks.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

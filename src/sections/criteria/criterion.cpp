@@ -1,6 +1,6 @@
 #include "sections/criteria/criterion.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/fail.hpp"
 #include "base/wording.hpp"

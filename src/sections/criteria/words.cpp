@@ -1,6 +1,6 @@
 #include "sections/criteria/words.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "sections/inference/section.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "attacks/inference/guesses.hpp"
 #include "base/parallel.hpp"

@@ -1,6 +1,6 @@
 #include "sections/linkability/section.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

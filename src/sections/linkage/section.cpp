@@ -1,6 +1,6 @@
 #include "sections/linkage/section.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/random.hpp"
 #include "base/wording.hpp"

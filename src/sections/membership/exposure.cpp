@@ -1,6 +1,6 @@
 #include "sections/membership/exposure.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <map>

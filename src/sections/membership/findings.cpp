@@ -1,6 +1,6 @@
 #include "sections/membership/findings.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/wording.hpp"
 #include "model/named.hpp"

@@ -1,6 +1,6 @@
 #include "sections/membership/section.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

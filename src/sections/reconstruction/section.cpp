@@ -1,6 +1,6 @@
 #include "sections/reconstruction/section.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "attacks/reconstruction/matches.hpp"
 #include "attacks/reconstruction/oversampling.hpp"

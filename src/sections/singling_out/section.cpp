@@ -1,6 +1,6 @@
 #include "sections/singling_out/section.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "attacks/singling_out/conditions.hpp"
 #include "base/parallel.hpp"
