@@ -8,6 +8,7 @@
 
 #include "synthwatch/estimate.hpp"
 #include "synthwatch/knowledge.hpp"
+#include "synthwatch/results/attackers.hpp"
 #include "synthwatch/results/cause.hpp"
 #include "synthwatch/results/checks.hpp"
 #include "synthwatch/results/distances.hpp"
@@ -141,6 +142,7 @@ struct AuditResult {
   Section<DistancesFigures> distances;
   Section<UtilityFigures> utility;
   Section<EpsilonFigures> epsilon;
+  Section<AttackersFigures> attackers;
 
   AuditRecord record;
   Records records;
@@ -151,6 +153,7 @@ template <class Result, class Visitor>
 void for_each_section(Result& result, const Visitor& visit) {
   visit("checks", result.checks);
   visit("membership", result.membership);
+  visit("attackers", result.attackers);
   visit("singling_out", result.singling_out);
   visit("linkability", result.linkability);
   visit("inference", result.inference);

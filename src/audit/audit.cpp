@@ -105,6 +105,7 @@ Case case_of(std::span<const TypedTable> tables, const AuditOptions& options, bo
 }
 
 void run_case(Case tables, AuditResult& result) {
+  check_population(tables);
   const Case audited = with_targets(std::move(tables));
   column_roles(audited);  // Refuses a column that is both known and secret.
   Evidence evidence = run_sections(audited, result);

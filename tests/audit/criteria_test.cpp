@@ -197,7 +197,10 @@ TEST(Criteria, ASecretWithOneDominantValueIsNoDisclosure) {
   EXPECT_GT(fresh.inference.figures.value().commonest_value.at(0).second, 0.95);
   EXPECT_TRUE(fresh.findings.empty());
   // A copy does give away the few who differ, and the finding counts no more than that.
-  EXPECT_LT(audit_secret(rare, true).findings.at(0).size.value().value, 0.1);
+  const std::vector<Finding> findings = audit_secret(rare, true).findings;
+  const auto of_secret = std::ranges::find(findings, std::vector<std::string>{"secret"}, &Finding::columns);
+  ASSERT_NE(of_secret, findings.end());
+  EXPECT_LT(of_secret->size.value().value, 0.1);
   EXPECT_FALSE(audit_secret([](Random&) { return 1.0; }, true).inference.figures);
 }
 

@@ -21,6 +21,17 @@ struct ColumnRoles {
 /// Throws if a column is given both roles.
 ColumnRoles column_roles(const Case& audited);
 
+/// The figures of a criterion under the user's roles. Its evidence also holds that of the attacks without
+/// roles, so that naming columns never hides a leak.
+template <class Figures>
+Assessed<Figures> under_all_roles(const Case& audited,
+                                  Assessed<Figures> (*assess)(const Case&, const ColumnRoles&)) {
+  Assessed<Figures> assessed = assess(audited, column_roles(audited));
+  if (!audited.options.known.empty() || !audited.options.secret.empty())
+    assessed.evidence.add(assess(audited, {.known = first_indices(audited.targets.width())}).evidence);
+  return assessed;
+}
+
 /// The first of a case's targets.
 struct TargetSample {
   Frame rows;

@@ -71,9 +71,9 @@ std::optional<FiveNeighbourTest> five_neighbour_test(const Case& audited, const 
 }
 
 /// Whether all of the given secrets are guessed.
-std::vector<double> all_guessed(const Indices& secrets, const Case& audited) {
+std::vector<double> all_guessed(const Indices& known, const Indices& secrets, const Case& audited) {
   const Gower gower(audited.targets, audited.release.features);
-  const InferenceTask task{.known = gower.varied(column_roles(audited).known), .secrets = secrets};
+  const InferenceTask task{.known = gower.varied(known), .secrets = secrets};
   const auto can_be_guessed = [&](std::size_t secret) {
     return !is_constant_secret(audited.targets.columns[secret]) &&
            task.known.size() > (contains(task.known, secret) ? 1U : 0U);
@@ -85,25 +85,24 @@ std::vector<double> all_guessed(const Indices& secrets, const Case& audited) {
 }
 
 /// The outcomes are those of each secret, and then perhaps that of all at once.
-std::vector<CriterionAttack> inference_attacks(const std::vector<Outcome>& outcomes, const Indices& secrets,
-                                               const Frame& frame, const std::string& known) {
+std::vector<CriterionAttack> inference_attacks(const std::vector<Outcome>& outcomes,
+                                               const InferenceTask& task, const Frame& frame,
+                                               const std::string& known) {
+  const Indices& secrets = task.secrets;
   const std::string example = outcomes.size() > 1 ? "a secret such as " : "";
   return tabulate(outcomes.size(), [&](std::size_t i) {
     const bool is_single = i < secrets.size();
     const Indices sought = is_single ? Indices{secrets[i]} : secrets;
     return CriterionAttack{
-        outcomes[i], std::bind_front(all_guessed, sought),
+        outcomes[i], std::bind_front(all_guessed, task.known, sought),
         fmt::format("Someone who knows {} can look up {} in the release. The answer is right", known,
                     is_single ? example + "'" + outcomes[i].name + "'" : "all the secret columns at once"),
         names_of_columns(frame, sought)};
   });
 }
 
-}  // namespace
-
-Assessed<InferenceFigures> assess_inference(const Case& audited) {
+Assessed<InferenceFigures> inference_under(const Case& audited, const ColumnRoles& roles) {
   const Frame& release = audited.release.features;
-  const ColumnRoles roles = column_roles(audited);
   const bool in_turn = roles.secret.empty();
   const Gower gower(audited.targets, release);
   InferenceTask task{.known = gower.varied(roles.known)};
@@ -123,14 +122,13 @@ Assessed<InferenceFigures> assess_inference(const Case& audited) {
 
   const TargetSample targets = searched_targets(audited);
   const auto outcomes_of = [&](const std::vector<std::vector<double>>& guesses) {
-    const bool jointly = !audited.options.secret.empty() && task.secrets.size() > 1;
+    const bool jointly = !in_turn && !audited.options.secret.empty() && task.secrets.size() > 1;
     return inference_outcomes(gower, targets.rows, task.secrets, guesses, jointly);
   };
   const std::vector<Outcome> outcomes = outcomes_of(guess_secrets(gower, targets.rows, release, task, 1));
   const std::string known = in_turn ? "a person's other columns" : "a person's " + listed(figures.known, 5);
-  Evidence evidence =
-      criterion_evidence(audited, FindingKind::inference, Knowledge::known_columns,
-                         inference_attacks(outcomes, task.secrets, release, known), targets.labels);
+  Evidence evidence = criterion_evidence(audited, FindingKind::inference, Knowledge::known_columns,
+                                         inference_attacks(outcomes, task, release, known), targets.labels);
 
   const std::vector<Outcome> blind = outcomes_of(blind_guesses(release, task.secrets, targets.rows.rows));
   const Indices members = targets.labels.side(true);
@@ -144,6 +142,12 @@ Assessed<InferenceFigures> assess_inference(const Case& audited) {
       criterion_figures(tallies, targets.labels, Knowledge::known_columns);
   figures.five_neighbours = five_neighbour_test(audited, gower, task);
   return {{std::move(figures)}, std::move(evidence)};
+}
+
+}  // namespace
+
+Assessed<InferenceFigures> assess_inference(const Case& audited) {
+  return under_all_roles(audited, inference_under);
 }
 
 }  // namespace synthwatch

@@ -13,8 +13,7 @@ namespace {
 
 constexpr std::array<std::size_t, 2> linking_neighbours{1, 10};
 
-std::vector<Halves> splits_to_link(const Case& audited, const Gower& gower) {
-  const ColumnRoles roles = column_roles(audited);
+std::vector<Halves> splits_to_link(const Case& audited, const ColumnRoles& roles, const Gower& gower) {
   const Indices known = gower.varied(roles.known);
   if (roles.secret.empty()) {
     if (known.size() < 2) return {};
@@ -49,12 +48,10 @@ std::vector<double> linked_by(const Halves& halves, std::size_t k, const Case& a
                        k);
 }
 
-}  // namespace
-
-Assessed<LinkabilityFigures> assess_linkability(const Case& audited) {
+Assessed<LinkabilityFigures> linkability_under(const Case& audited, const ColumnRoles& roles) {
   const Frame& release = audited.release.features;
   const Gower gower(audited.targets, release);
-  const std::vector<Halves> splits = splits_to_link(audited, gower);
+  const std::vector<Halves> splits = splits_to_link(audited, roles, gower);
   if (splits.empty()) {
     return not_assessed<LinkabilityFigures>(
         "Linkability needs two sets of columns, each with a column that has more than one value.");
@@ -81,6 +78,12 @@ Assessed<LinkabilityFigures> assess_linkability(const Case& audited) {
       {LinkabilityFigures{criterion_figures(tallies, targets.labels, Knowledge::two_tables), named_splits}},
       criterion_evidence(audited, FindingKind::linkability, Knowledge::two_tables, std::move(attacks),
                          targets.labels)};
+}
+
+}  // namespace
+
+Assessed<LinkabilityFigures> assess_linkability(const Case& audited) {
+  return under_all_roles(audited, linkability_under);
 }
 
 }  // namespace synthwatch

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <array>
+#include <cmath>
+#include <vector>
 
 #include "model/sizes.hpp"
 #include "stats/roc.hpp"
@@ -15,6 +17,13 @@ struct Reach {
   double fpr;
 };
 inline constexpr std::array reaches{Reach{1, 0.4}, Reach{0.1, 0.1}, Reach{0.01, headline_fpr}};
+
+/// All the ranks as they are, or else how far up in the top share each lies.
+inline std::vector<double> heights_in_top(double top, std::vector<double> ranks) {
+  if (top == 1) return ranks;
+  for (double& rank : ranks) rank = 1 - rank < top ? std::log(top / (1 - rank)) : 0;
+  return ranks;
+}
 
 /// The share of the members that an attack picks out at each reach.
 using PickedOut = std::array<Estimate, reaches.size()>;

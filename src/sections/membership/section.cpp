@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <cmath>
-
 #include "base/wording.hpp"
 #include "sections/membership/exposure.hpp"
 #include "sections/membership/findings.hpp"
@@ -17,13 +15,6 @@ constexpr std::array reported_fprs{0.0, 0.001, headline_fpr, 0.1};
 constexpr std::array curve_fprs{0.001, 0.0015, 0.002, 0.003, 0.005, 0.007, 0.01, 0.015,
                                 0.02,  0.03,   0.05,  0.07,  0.1,   0.15,  0.2,  0.3,
                                 0.4,   0.5,    0.6,   0.7,   0.8,   0.9,   1.0};
-
-/// All the ranks as they are, or else how far up in the top share each lies.
-std::vector<double> heights_in_top(double top, std::vector<double> ranks) {
-  if (top == 1) return ranks;
-  for (double& rank : ranks) rank = 1 - rank < top ? std::log(top / (1 - rank)) : 0;
-  return ranks;
-}
 
 std::vector<double> among_top(double top, std::vector<double> ranks) {
   for (double& rank : ranks) rank = 1 - rank < top ? 1 : 0;

@@ -25,18 +25,15 @@ Indices condition_sizes(std::size_t columns) {
   return sizes;
 }
 
-std::vector<double> singled_out_by(std::size_t size, const Case& audited) {
-  const Indices columns = column_roles(audited).known;
+std::vector<double> singled_out_by(const Indices& columns, std::size_t size, const Case& audited) {
   const auto conditions =
       ConditionWriter(audited.release.features, columns).on_columns(size, audited.options.seed);
   if (conditions.empty()) return {};
   return measure_isolation(conditions, RowFinder(audited.targets, columns), audited.labels).is_singled_out;
 }
 
-}  // namespace
-
-Assessed<SinglingOutFigures> assess_singling_out(const Case& audited) {
-  const Indices columns = column_roles(audited).known;
+Assessed<SinglingOutFigures> singling_out_under(const Case& audited, const ColumnRoles& roles) {
+  const Indices& columns = roles.known;
   const Indices sizes = condition_sizes(columns.size());
   const ConditionWriter writer(audited.release.features, columns);
   const RowFinder targets(audited.targets, columns);
@@ -61,7 +58,7 @@ Assessed<SinglingOutFigures> assess_singling_out(const Case& audited) {
     tallies.back().name = "conditions on " + size;
     tallies.push_back(tally_hits(hits.name, hits.values, audited.labels));
     attacks.push_back(
-        {hits, std::bind_front(singled_out_by, sizes[i]),
+        {hits, std::bind_front(singled_out_by, columns, sizes[i]),
          fmt::format(
              "The release gives descriptions, on {}, that fit one real person and nobody else. There is one",
              size)});
@@ -75,6 +72,12 @@ Assessed<SinglingOutFigures> assess_singling_out(const Case& audited) {
                               smaller_side(audited.labels)}},
           criterion_evidence(audited, FindingKind::singling_out, Knowledge::release, std::move(attacks),
                              audited.labels)};
+}
+
+}  // namespace
+
+Assessed<SinglingOutFigures> assess_singling_out(const Case& audited) {
+  return under_all_roles(audited, singling_out_under);
 }
 
 }  // namespace synthwatch
