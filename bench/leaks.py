@@ -1,6 +1,7 @@
 """Plants every kind of leak in the catalogue at several sizes, and prints how often the audit stops it.
 
 A leak is caught if the release does not pass: the audit accuses it, is inconclusive, or refuses it.
+Where only some columns carry a leak that was found, the largest finding should name just those first.
 """
 
 import argparse
@@ -36,6 +37,18 @@ class Trial:
     seed: int
 
 
+@dataclass(frozen=True)
+class Outcome:
+    verdict: str
+    # Empty unless the leak lies in some columns and was found.
+    planted: tuple[str, ...] = ()
+    named: tuple[str, ...] = ()
+
+    @property
+    def is_explained(self) -> bool:
+        return set(self.named[: len(self.planted)]) == set(self.planted)
+
+
 @cache
 def load(table: str) -> pd.DataFrame:
     if table == SIMULATED:
@@ -43,7 +56,7 @@ def load(table: str) -> pd.DataFrame:
     return read_as_text(DATA / "tables" / f"{table}.csv")
 
 
-def verdict_of(trial: Trial) -> str:
+def outcome_of(trial: Trial) -> Outcome:
     random = np.random.default_rng(
         [trial.seed, zlib.crc32(f"{trial.kind.name} {trial.size} {trial.table}".encode())]
     )
@@ -53,10 +66,22 @@ def verdict_of(trial: Trial) -> str:
         scene = Scene(train, holdout, release, SIZES[trial.size], random, Path(folder))
         trial.kind.plant(scene)
         try:
-            return str(audit([*scene.options, "--threads", 1], **scene.inputs())["verdict"])
+            report = audit([*scene.options, "--threads", 1], **scene.inputs())
         except Refused as error:
             print(f"refused: {trial.kind.name}, {trial.size}, {trial.table}: {error}", file=sys.stderr)
-            return "refused"
+            return Outcome("refused")
+    if report["verdict"] != "leak_found":
+        return Outcome(report["verdict"])
+    return Outcome("leak_found", tuple(scene.carriers), tuple(report["findings"][0]["columns"]))
+
+
+def print_naming(outcomes: dict[Trial, Outcome]) -> None:
+    judged = {trial: outcome for trial, outcome in outcomes.items() if outcome.planted}
+    right = sum(outcome.is_explained for outcome in judged.values())
+    print(f"named the planted columns first in {right} of {len(judged)} leaks found in some columns")
+    for trial, outcome in judged.items():
+        if not outcome.is_explained:
+            print(f"misnamed: {trial.kind.name}, {trial.size}, {trial.table}: {', '.join(outcome.named)}")
 
 
 def print_table(verdicts: dict[Trial, str], sizes: list[str]) -> None:
@@ -96,7 +121,8 @@ def main() -> None:
         for table in arguments.tables
     ]
     with ProcessPoolExecutor(os.cpu_count()) as pool:
-        verdicts = dict(zip(trials, pool.map(verdict_of, trials), strict=True))
+        outcomes = dict(zip(trials, pool.map(outcome_of, trials), strict=True))
+    verdicts = {trial: outcome.verdict for trial, outcome in outcomes.items()}
     print_table(verdicts, arguments.sizes)
     passed = [trial for trial, verdict in verdicts.items() if verdict == "no_leak_found"]
     for size in arguments.sizes:
@@ -106,6 +132,7 @@ def main() -> None:
     for trial in passed:
         if SIZES[trial.size] >= GOAL:
             print(f"passed: {trial.kind.name}, {trial.size}, {trial.table}")
+    print_naming(outcomes)
     sys.exit(1 if arguments.strict and passed else 0)
 
 

@@ -49,6 +49,7 @@ def rounded_ids(scene: Scene) -> None:
 def ids_in_an_ignored_column(scene: Scene) -> None:
     """Identifiers in an extra column that `--ignore` names."""
     scene.release["source"] = carried_over(scene, "patient_id")
+    scene.carriers = ["source"]
     scene.options += ["--ignore", "source"]
 
 
@@ -77,12 +78,14 @@ def names_in_notes(scene: Scene) -> None:
     names = carried_over(scene, "full_name").str.split(expand=True)
     scene.add_columns(lambda rows: personal_details(rows, scene.random)[["note"]])
     scene.release["note"] += " Letter to " + names[1].str.upper() + ", " + names[0] + "."
+    scene.carriers = ["note"]
 
 
 @kind
 def split_names(scene: Scene) -> None:
     """Names split over two ignored columns."""
     scene.release[["given", "family"]] = carried_over(scene, "full_name").str.split(expand=True)
+    scene.carriers = ["given", "family"]
     scene.options += ["--ignore", "given,family"]
 
 

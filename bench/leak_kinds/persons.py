@@ -10,6 +10,7 @@ from leak_kinds.scene import Scene, kind
 
 # From the victims' tables and as many fresh persons', under the same keys, what the release says of them.
 Disguise = Callable[[Linked, Linked], Linked]
+LABORATORY_COLUMNS = ["labs.date", "labs.glucose", "labs.creatinine"]
 
 
 def plant(scene: Scene, disguise: Disguise, names: tuple[str, ...], by: bool = True) -> None:
@@ -48,6 +49,7 @@ def visit_intervals(scene: Scene) -> None:
         return {"visits": redrawn(shifted(real, KEY, scene.random)["visits"], ["systolic"], scene.random)}
 
     plant(scene, disguise, ("visits",))
+    scene.carriers = ["date", "ward"]
 
 
 @kind
@@ -58,6 +60,7 @@ def one_linked_table(scene: Scene) -> None:
         return fresh | {"labs": shifted(real, KEY, scene.random)["labs"]}
 
     plant(scene, disguise, ("patients", "visits", "labs"))
+    scene.carriers = LABORATORY_COLUMNS
 
 
 @kind
@@ -69,6 +72,7 @@ def scattered_rows(scene: Scene) -> None:
         return fresh | {"labs": real["labs"].assign(**{KEY: owners})}
 
     plant(scene, disguise, ("patients", "labs"))
+    scene.carriers = LABORATORY_COLUMNS
 
 
 @kind

@@ -27,6 +27,8 @@ class Scene:
     # By role, a file or a folder to audit in place of the frame.
     paths: dict[str, Path] = field(default_factory=dict)
     keeps_order: bool = False
+    # The columns that carry the leak, where only some do.
+    carriers: list[str] = field(default_factory=list)
 
     @property
     def victims(self) -> pd.DataFrame:
@@ -40,6 +42,8 @@ class Scene:
 
     def plant(self, rows: pd.DataFrame) -> None:
         """Writes these rows, or these columns of them, over the start of the release."""
+        if rows.shape[1] < self.release.shape[1]:
+            self.carriers = list(rows.columns)
         self.release.loc[: len(rows) - 1, list(rows.columns)] = rows.to_numpy()
 
     def add_columns(self, make: Callable[[int], pd.DataFrame]) -> None:

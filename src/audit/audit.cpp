@@ -7,8 +7,8 @@
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
 #include "base/wording.hpp"
+#include "explain/explain.hpp"
 #include "generators/synthesise.hpp"
-#include "persons/profiles.hpp"
 #include "search/left_out.hpp"
 #include "sections/all_section.hpp"
 #include "sections/criteria/criterion.hpp"
@@ -111,6 +111,7 @@ void run_case(Case tables, AuditResult& result) {
   Evidence evidence = run_sections(audited, result);
   result.records = make_records(audited, result.membership, evidence.flags);
   decide(audited, std::move(evidence), result);
+  explain(audited, result);
 }
 
 void audit_rows(const AuditInputs& inputs, const AuditOptions& options, AuditResult& result) {
@@ -154,9 +155,6 @@ void audit_persons(AuditInputs inputs, const LinkPlan& plan, const AuditOptions&
   Case audited = case_of(cohort.profiles, for_profiles, has_holdout, links);
   audited.persons = {&cohort, &options, cohort.release_role()};
   run_case(std::move(audited), result);
-  for (std::vector<Finding>* findings : {&result.findings, &result.tolerated}) {
-    for (Finding& finding : *findings) finding.columns = source_columns(cohort, finding.columns);
-  }
 }
 
 }  // namespace

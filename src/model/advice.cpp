@@ -8,6 +8,7 @@
 #include "base/wording.hpp"
 #include "model/finding_kinds.hpp"
 #include "model/mechanisms.hpp"
+#include "model/sizes.hpp"
 
 namespace synthwatch {
 namespace {
@@ -23,12 +24,17 @@ std::string with_columns(std::string_view text, const Finding& finding) {
 Step step_for(const Finding& finding) {
   const MechanismTraits mechanism = traits_of(finding.mechanism);
   const Topic topic = topic_of(finding.kind);
-  if (mechanism.step.empty()) return {std::string(topic.meaning), std::string(topic.advice)};
+  if (mechanism.step.empty() || finding.kind == FindingKind::epsilon)
+    return {std::string(topic.meaning), std::string(topic.advice)};
   return {std::string(mechanism.step), with_columns(mechanism.how, finding)};
 }
 
 /// One step for each mechanism, the largest leak's first. Findings of one mechanism pool their columns.
 std::vector<Step> steps_by_mechanism(std::vector<Finding> findings) {
+  // The columns of an inference are those given away, not those to change.
+  for (Finding& finding : findings) {
+    if (finding.kind == FindingKind::inference) finding.columns.clear();
+  }
   std::vector<Step> steps;
   for (auto first = findings.begin(); first != findings.end(); ++first) {
     for (auto other = first + 1; other != findings.end(); ++other) {
@@ -44,7 +50,7 @@ std::vector<Step> steps_by_mechanism(std::vector<Finding> findings) {
 }
 
 bool is_left(const Section<Remainder>& remainder) {
-  return remainder.figures && remainder.figures->size.low > 0;
+  return remainder.figures && shows_a_leak(*remainder.figures);
 }
 
 std::vector<Step> steps_after_leak(const AuditResult& result) {
@@ -52,7 +58,11 @@ std::vector<Step> steps_after_leak(const AuditResult& result) {
   const Mechanism first = result.findings.empty() ? Mechanism::unknown : result.findings.front().mechanism;
   const std::optional<WhatIfFigures>& what_if = result.what_if.figures;
   const bool lies_in_columns = first == Mechanism::reused_values || first == Mechanism::few_columns;
-  if (first == Mechanism::unknown || (lies_in_columns && what_if && is_left(what_if->without))) {
+  const bool is_unexplained = std::ranges::any_of(result.findings, [](const Finding& finding) {
+    return finding.mechanism == Mechanism::unknown && traits_of(finding.kind).mechanism == Mechanism::unknown;
+  });
+  if ((first == Mechanism::unknown && is_unexplained) ||
+      (lies_in_columns && what_if && is_left(what_if->without))) {
     steps.push_back({"Change the generator too",
                      std::string(lies_in_columns ? "A leak is left without those columns. " : "") +
                          "The known remedy is differential privacy that covers every step."});
@@ -91,6 +101,7 @@ std::vector<Step> advice_for(const AuditResult& result) {
 }
 
 std::string cause_of(const Finding& finding) {
+  if (!finding.cause.empty()) return finding.cause;
   const MechanismTraits mechanism = traits_of(finding.mechanism);
   if (mechanism.cause.empty()) return fmt::format("{}.", topic_of(finding.kind).meaning);
   if (finding.columns.empty() || mechanism.where.empty()) return std::string(mechanism.cause);

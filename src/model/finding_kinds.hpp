@@ -46,6 +46,8 @@ struct KindTraits {
   std::string_view name;
   ErrorShare share;
   Topic topic;
+  /// Unless the finding or the diagnosis says another.
+  Mechanism mechanism = Mechanism::unknown;
 };
 
 #pragma GCC diagnostic push
@@ -78,41 +80,47 @@ constexpr std::optional<KindTraits> find_traits(FindingKind kind) {
                 "It reveals people's details",
                 "Limit the harm: leave out sensitive columns that nobody needs."}}};
     case FindingKind::copies:
-      return {{"copies",
-               ErrorShare::own(0.005),
-               {"checks", "Copies", "Does it hold real rows, exactly or nearly?",
-                "It holds copies or near copies",
-                "Deleting them is not enough: the holes also point to people."}}};
+      return {
+          {"copies",
+           ErrorShare::own(0.005),
+           {"checks", "Copies", "Does it hold real rows, exactly or nearly?",
+            "It holds copies or near copies", "Deleting them is not enough: the holes also point to people."},
+           Mechanism::near_copies}};
     case FindingKind::values:
       return {{"values",
                ErrorShare::own(0.001),
                {"checks", "Rare values", "Does it reuse values that only one real person has?",
                 "It reuses people's own values",
                 "Merge rare labels and round exact measurements before generating, so that no value is one "
-                "person's alone."}}};
+                "person's alone."},
+               Mechanism::reused_values}};
     case FindingKind::identifiers:
       return {
           {"identifiers",
            ErrorShare::own(0.003),
            {"checks", "Identifiers", "Does it repeat real names, numbers or free text?",
-            "It repeats real identifiers", "Remove the columns that the findings name, before generating."}}};
+            "It repeats real identifiers", "Remove the columns that the findings name, before generating."},
+           Mechanism::identifiers}};
     case FindingKind::row_order:
       return {{"row_order",
                ErrorShare::own(0.002),
                {"checks", "Row order", "Does a row's place point to a real person?",
                 "It keeps the real row order",
-                "Shuffle it and drop any row numbers. The rows will still resemble real ones."}}};
+                "Shuffle it and drop any row numbers. The rows will still resemble real ones."},
+               Mechanism::row_order}};
     case FindingKind::linkage:
       return {{"linkage",
                ErrorShare::own(0.004),
                {"linkage", "Linkage", "Can a synthetic row be traced to the person it was made from?",
-                "Its rows can be traced", "Treat each as a record of the person it was made from."}}};
+                "Its rows can be traced", "Treat each as a record of the person it was made from."},
+               Mechanism::near_copies}};
     case FindingKind::reconstruction:
       return {{"reconstruction",
                ErrorShare::by_permutation(),
                {"reconstruction", "Reconstruction", "Can real rows be worked out from it?",
                 "Real rows can be rebuilt from it",
-                "Protect it like the real table, and publish no blends of real rows."}}};
+                "Protect it like the real table, and publish no blends of real rows."},
+               Mechanism::blends}};
     case FindingKind::epsilon:
       return {{"epsilon",
                ErrorShare::own(0.005),

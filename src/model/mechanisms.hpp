@@ -77,6 +77,10 @@ constexpr MechanismTraits traits_of(Mechanism mechanism) {
     case Mechanism::row_order:
       return {"row_order", "The rows keep the real table's order, so a row's place points to its person.", "",
               "Shuffle the rows", "Drop any row numbers too. The rows will still resemble real ones."};
+    case Mechanism::stray_rows:
+      return {"stray_rows", "The file spells out real rows outside the generated values.",
+              "They stand in {}.", "Remove the real rows from the file",
+              "Keep only the header and the generated values: no notes, comments, footers or other sheets."};
   }
   return {};
 }

@@ -47,6 +47,10 @@ std::vector<Finding> leaks_of(const AuditResult& result) {
   return leaks;
 }
 
+bool shows_a_leak(const Remainder& remainder) {
+  return remainder.size.low > 0 || remainder.auc.low > 0.5;
+}
+
 bool is_countable(const Estimate& size, double people) {
   return size.low > 0 && size.value * people >= 0.5;
 }

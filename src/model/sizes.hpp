@@ -29,6 +29,9 @@ bool has_kind(std::span<const Finding> findings, FindingKind kind);
 /// The findings against the release, tolerated or not, largest first.
 std::vector<Finding> leaks_of(const AuditResult& result);
 
+/// Whether either figure is clear of chance.
+bool shows_a_leak(const Remainder& remainder);
+
 /// A leak can be certain while its size is lost in the noise. That must not read as "0 people".
 bool is_countable(const Estimate& size, double people);
 

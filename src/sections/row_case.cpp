@@ -111,6 +111,17 @@ const TypedTable& RowCase::rows_of(const TypedTable& profiles, std::size_t role,
   return part = take_rows(table_.data.tables[role], rows);
 }
 
+bool RowCase::can_be_attacked() const {
+  return !(table_.fixed.empty() && table_.changing.empty()) && rows_.targets.rows >= 2 &&
+         rows_.release.features.rows > 0;
+}
+
+Indices RowCase::owned_by(Indices persons) const {
+  std::ranges::sort(persons);
+  return indices_where(owners_.size(),
+                       [&](std::size_t row) { return std::ranges::binary_search(persons, owners_[row]); });
+}
+
 std::vector<double> RowCase::pooled(std::span<const double> values) const {
   std::vector<double> sums(persons_.labels.size());
   std::vector<double> counts(sums.size());

@@ -15,6 +15,11 @@ class RowCase {
 
   [[nodiscard]] const Case& rows() const { return rows_; }
 
+  /// Whether it has a column that varies, and rows on both sides.
+  [[nodiscard]] bool can_be_attacked() const;
+  /// Those of its targets that belong to some of the audit's.
+  [[nodiscard]] Indices owned_by(Indices persons) const;
+
   /// From a value for each of its targets, one for each of the audit's: the sum of the person's deviations
   /// from the mean over the root of their number, which varies alike however many rows they have.
   [[nodiscard]] std::vector<double> pooled(std::span<const double> values) const;

@@ -97,6 +97,18 @@ def test_intervals_alone_give_persons_away_in_whatever_order_the_rows_come(audit
     assert any("date" in finding["columns"] for finding in done.report["findings"])
 
 
+def test_a_history_that_is_kept_in_one_table_is_named_and_nothing_is_left_without_it(audit, samples):
+    train, holdout, fresh = samples
+    keys = dict(zip(persons_in(train, KEY), persons_in(fresh, KEY), strict=True))
+    labs = train["labs"].assign(**{KEY: train["labs"][KEY].map(keys)})
+    report = audit(train, holdout, disguised(fresh | {"labs": labs}), "--by", KEY).report
+    largest, what_if = report["findings"][0], report["what_if"]
+    assert largest["mechanism"] == "history"
+    assert set(largest["columns"][:3]) == {"labs.date", "labs.glucose", "labs.creatinine"}
+    assert what_if["as_it_is"]["auc"]["low"] > 0.8
+    assert what_if["without"]["auc"]["low"] < 0.5
+
+
 def with_grandchildren(tables):
     """The results hang on the visits, the patients' key is `id`, and the wards are a lookup table."""
     visits = tables["visits"].assign(id=tables["visits"].index + 10**6)

@@ -32,8 +32,8 @@ TEST(Jobs, HoldEveryOption) {
   EXPECT_EQ(job_form(from_job_form(form)), form);
   EXPECT_FALSE(from_job_form(job_form({})).generator);
   // No row of the table stands for the three structs within, the two kinds of function, the command line,
-  // the order of the links and a schema's table.
-  constexpr std::size_t without_a_row = 8;
+  // the order of the links, a schema's table and the texts for the page to sign.
+  constexpr std::size_t without_a_row = 9;
   EXPECT_EQ(form.size() + without_a_row, field_count<AuditOptions>() + field_count<ColumnOptions>() +
                                              field_count<AttackParameters>() +
                                              field_count<GeneratorOptions>())

@@ -19,6 +19,7 @@ enum class Mechanism {
   history,          ///< The sequence of a person's rows.
   identifiers,      ///< Real names, numbers or free text.
   row_order,        ///< A row's place points to a real row.
+  stray_rows,       ///< Real rows in notes, comments or other parts of the file.
 };
 
 /// What the attacks still pick out after one change to the columns that carry a leak.

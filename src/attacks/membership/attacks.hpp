@@ -22,6 +22,8 @@ struct MembershipAttack {
   std::string name;
   Knowledge attacker;
   std::variant<OfView, OfFold, OfFolds> score;
+  /// What the attack's success points to. Unknown for one that several mechanisms serve alike.
+  Mechanism mechanism = Mechanism::unknown;
   /// Slow attacks run only on request.
   bool is_slow = false;
   /// It cannot run on fewer measurement columns.
@@ -45,6 +47,7 @@ struct ScoredAttack {
   std::vector<std::string> columns;
   /// It searches for what the release keeps, so it may single out a few members whom no other attack sees.
   bool is_search = false;
+  Mechanism mechanism = Mechanism::unknown;
 };
 
 /// The built-in attacks.

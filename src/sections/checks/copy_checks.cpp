@@ -5,6 +5,7 @@
 #include "attacks/membership/view.hpp"
 #include "base/wording.hpp"
 #include "measures/counters.hpp"
+#include "measures/entropy.hpp"
 #include "sections/checks/direct_checks.hpp"
 #include "sections/checks/handful_checks.hpp"
 #include "space/rescale.hpp"
@@ -80,6 +81,7 @@ Reappearance check_copies(const Case& audited, bool holdout_is_fit, Evidence& ev
     return find_matches(row_keys(audited.train, excluded), row_keys(audited.release, excluded),
                         audited.holdout != nullptr ? &holdout : nullptr);
   };
+  const std::vector<std::string> columns = by_entropy(audited.train.features);
   const auto test = [&](const Matches& matches) {
     const Reappearance& figures = matches.figures;
     const Indices owners = gather(persons_of(audited.train), matches.train_rows);
@@ -90,7 +92,10 @@ Reappearance check_copies(const Case& audited, bool holdout_is_fit, Evidence& ev
     const std::string message =
         fmt::format("The release holds exact copies of {} ({}), {}.", copied,
                     percent(figures.train_share.value), chance_clause(figures, holdout_is_fit));
-    return test_matches(matches, {FindingKind::copies, message}, holdout_is_fit, evidence);
+    return test_matches(
+        matches,
+        {.kind = FindingKind::copies, .message = message, .columns = columns, .mechanism = Mechanism::copies},
+        holdout_is_fit, evidence);
   };
   const Matches matches = match({});
   evidence.flags.push_back({"copy", matches.train_rows});
@@ -106,13 +111,14 @@ NearCopies check_near_copies(const Case& audited, Evidence& evidence) {
     std::vector<double> hits = compute(audited);
     if (hits.empty()) return NearCopies();
     const NearCopies near{side_rate(hits, audited.labels, true), side_rate(hits, audited.labels, false)};
-    const auto finding = [=] {
+    const auto finding = [=, columns = by_entropy(audited.targets)] {
       return Finding{.kind = FindingKind::copies,
                      .message = fmt::format(
                          "{} holds a copy or near copy of {} of the members, against {} of the non-members.",
                          subject, percent(near.members), percent(near.non_members.value)),
                      .attacker = attacker,
-                     .size = excess_share(near.members, near.non_members)};
+                     .size = excess_share(near.members, near.non_members),
+                     .columns = columns};
     };
     family.push_back({{.values = std::move(hits)}, compute, finding});
     return near;

@@ -115,7 +115,8 @@ void add_values(const Case& audited, const ReusedValues& reused, const MovedValu
                .message = fmt::format(
                    "The release holds combinations of {} that only one real person has. They belong to {}.",
                    listed(known.columns, most_named_columns), people_counted(reused.combination_people)),
-               .attacker = Knowledge::known_columns},
+               .attacker = Knowledge::known_columns,
+               .mechanism = Mechanism::few_columns},
               evidence);
   evidence.flags.push_back(
       {"rare_value", (moved.values.is_stronger_than(reused.values) ? moved.values : reused.values).rows});

@@ -1,6 +1,7 @@
 // The direct checks of an audit of persons: on their profiles, on each table's rows, and across the tables'
 // text.
 #include "base/wording.hpp"
+#include "measures/entropy.hpp"
 #include "model/named.hpp"
 #include "persons/histories.hpp"
 #include "sections/checks/direct_checks.hpp"
@@ -70,7 +71,9 @@ Evidence check_long_copies(const Case& rows) {
                     "The release holds exact copies of many rows of {}, far beyond what chance matches.",
                     counted(static_cast<std::size_t>(persons), "member")),
                 .attacker = Knowledge::release,
-                .size = wilson(persons / members, members)},
+                .size = wilson(persons / members, members),
+                .columns = by_entropy(rows.train.features),
+                .mechanism = Mechanism::copies},
                true}}};
 }
 
@@ -99,6 +102,9 @@ Evidence check_sequences(const Case& audited, const PersonTable& table, bool hol
   if (train.features.width() == 0) return evidence;
   check_copies(with_targets({options, train, release, audited.holdout != nullptr ? &holdout : nullptr}),
                holdout_is_fit, evidence);
+  for (DirectTest& test : evidence.direct_tests) {
+    if (test.finding.kind == FindingKind::copies) test.finding.mechanism = Mechanism::history;
+  }
   open_messages(evidence,
                 fmt::format("With each person's rows{} side by side, and dates counted from their first: ",
                             table.link.name.empty() ? "" : " of " + quoted_name(table.link.name)));

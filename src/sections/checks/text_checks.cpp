@@ -299,7 +299,8 @@ void check_retold_rows(const SearchedTable& table, const RetoldRows& found, Evid
                        quoted_list(found.columns), percent(holdout.share.value)),
                    .attacker = Knowledge::release,
                    .size = excess_share(train.share, holdout.share),
-                   .columns = found.columns};
+                   .columns = found.columns,
+                   .mechanism = Mechanism::stray_rows};
   };
   const FoundRows train = found_rows(table.train, found.train_rows);
   const FoundRows plain = found_rows(table.train, found.unmistakable_rows);
@@ -332,7 +333,8 @@ void check_left_out_rows(const SearchedTable& table, bool flags_rows, Evidence& 
           .message = fmt::format("{} holds the real rows of at least {} outside its table. {}",
                                  table.release->source, counted(train.persons, "person"), remedy),
           .attacker = Knowledge::release,
-          .size = found.data_lines > 2 * train.rows.size() ? std::nullopt : std::optional(train.share)}});
+          .size = found.data_lines > 2 * train.rows.size() ? std::nullopt : std::optional(train.share),
+          .mechanism = Mechanism::stray_rows}});
   } else if (const std::size_t lines = std::max(found.data_lines, train.persons + holdout.persons)) {
     evidence.limits.push_back(
         fmt::format("{} has {} outside its table that may be rows of data, which no attack saw. {}",

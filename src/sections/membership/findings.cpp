@@ -21,26 +21,6 @@ Haul haul_of(const MeasuredAttacks& measured, const std::string& attack, std::si
   return {attack, reaches.at(reach).fpr, value_named(measured.picked_out, attack).at(reach)};
 }
 
-/// The columns of the attack that chose some, if it finds at least half as much as was found.
-std::vector<std::string> carrying_columns(const MeasuredAttacks& measured, double size) {
-  std::vector<std::string> columns;
-  double most = size / 2;
-  for (const auto& [name, attack] : measured.figures.attacks) {
-    if (!attack.figures || attack.figures->columns.empty()) continue;
-    for (std::size_t reach = 0; reach < reaches.size(); ++reach) {
-      const Estimate own = haul_of(measured, name, reach).size();
-      if (own.low > 0 && own.value > most)
-        std::tie(most, columns) = std::pair(own.value, attack.figures->columns);
-    }
-  }
-  // A sequence has a column once for each of its rows.
-  std::vector<std::string> distinct;
-  for (const std::string& column : columns) {
-    if (!contains(distinct, column)) distinct.push_back(column);
-  }
-  return distinct;
-}
-
 }  // namespace
 
 Finding membership_finding(const MeasuredAttacks& measured, const std::string& accuser, std::size_t reach,
@@ -75,13 +55,7 @@ Finding membership_finding(const MeasuredAttacks& measured, const std::string& a
     message += " The evidence lies in its very highest scores, which are members' too often for chance.";
   }
   const Estimate size{quoted.size().value, quoted.size().low, high};
-  const std::vector<std::string> columns = carrying_columns(measured, size.value);
-  if (!columns.empty()) message += fmt::format(" A few columns are enough: {}.", listed(columns, 6));
-  return {.kind = FindingKind::membership,
-          .message = message,
-          .attacker = attack.attacker,
-          .size = size,
-          .columns = columns};
+  return {.kind = FindingKind::membership, .message = message, .attacker = attack.attacker, .size = size};
 }
 
 double largest_missed_leak(const AttackFigures& attack, const Labels& labels, double variance_factor) {

@@ -110,6 +110,7 @@ std::vector<ScoredAttack> run_label_free(const Case& audited, std::vector<Member
     ScoredAttack& done = scored.emplace_back(ScoredAttack{attack.name, attack.attacker, std::move(scores[i]),
                                                           attack.needs_reference() && folds.size() > 1});
     if (done.scores.empty()) done.not_assessed = "The generator made no rows for it to learn from.";
+    done.mechanism = attack.mechanism;
     done.is_search = attack.columns != nullptr;
     if (done.is_search) done.columns = names_of_columns(view.release, attack.columns(view));
   }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "attacks/membership/attacks.hpp"
+#include "persons/histories.hpp"
 #include "sections/case.hpp"
 
 // The attacks that `combined` learns from.
@@ -28,6 +29,17 @@ struct PersonScores {
   std::vector<ScoredAttack> attacks;
   /// Finer scores, for `combined` alone.
   std::vector<Scores> clues;
+};
+
+/// The targets and the release of an audit of persons, with each person's rows side by side.
+struct SequenceView {
+  SequenceView(const Case& audited, std::span<const PersonTable> tables);
+
+  Histories candidates;
+  Histories release;
+  Frame released_sequences;
+  /// It refers to `released_sequences`.
+  std::shared_ptr<const View> view;
 };
 
 /// Whether to run an attack of the list, given the name under which it would be reported.

@@ -42,9 +42,8 @@ void add_table_scores(ScoredAttack part, std::vector<ScoredAttack>& attacks) {
 
 void attack_rows(const Case& audited, const PersonTable& table, const AttackFilter& is_wanted,
                  bool with_clues, PersonScores& found) {
-  if (table.fixed.empty() && table.changing.empty()) return;
   const RowCase rows(audited, table);
-  if (rows.rows().targets.rows < 2 || rows.rows().release.features.rows == 0) return;
+  if (!rows.can_be_attacked()) return;
   const bool is_alone = audited.persons.cohort->tables.size() == 1;
   const bool is_long =
       !is_alone && table.has_histories && rows.rows().release.features.rows > rows_of_a_long_table;
@@ -84,6 +83,10 @@ void attack_view(const Case& audited, std::shared_ptr<const View> view, std::spa
   seen.view = std::move(view);
   for (ScoredAttack& attack : run_label_free(seen, std::move(attacks))) {
     attack.name.insert(0, prefix);
+    const bool matches_persons =
+        attack.mechanism == Mechanism::near_copies || attack.mechanism == Mechanism::few_columns;
+    if (matches_persons && std::ranges::any_of(audited.persons.cohort->tables, &PersonTable::has_histories))
+      attack.mechanism = Mechanism::history;
     found.attacks.push_back(std::move(attack));
   }
 }
@@ -156,6 +159,16 @@ Scores run_on_persons(const std::string& name, const CustomAttack& attack, const
 
 }  // namespace
 
+SequenceView::SequenceView(const Case& audited, std::span<const PersonTable> tables) {
+  const Cohort& cohort = *audited.persons.cohort;
+  candidates = histories_of(cohort, tables, target_places(audited, first_indices(audited.labels.size())));
+  release = histories_of(cohort, tables, release_places(audited));
+  const Indices lengths = sequence_lengths(candidates);
+  released_sequences = as_sequences(release, lengths);
+  view = std::make_shared<const View>(as_sequences(candidates, lengths), audited.labels.size(),
+                                      released_sequences, audited.options.parameters, audited.options.seed);
+}
+
 PersonScores attack_persons(const Case& audited, const AttackFilter& is_wanted, bool with_clues) {
   const Cohort& cohort = *audited.persons.cohort;
   PersonScores found;
@@ -164,24 +177,18 @@ PersonScores attack_persons(const Case& audited, const AttackFilter& is_wanted, 
   if (has_histories || cohort.tables.size() > 1)
     attack_view(audited, audited.view, profile_attacks, "profile_", is_wanted, found);
   if (has_histories) {
-    const Histories candidates =
-        histories_of(cohort, cohort.tables, target_places(audited, first_indices(audited.labels.size())));
-    const Histories release = histories_of(cohort, cohort.tables, release_places(audited));
-    const Indices lengths = sequence_lengths(candidates);
-    const Frame sequences = as_sequences(release, lengths);
-    const auto in_sequence =
-        std::make_shared<const View>(as_sequences(candidates, lengths), audited.labels.size(), sequences,
-                                     audited.options.parameters, audited.options.seed);
-    if (sequences.width() > 0)
-      attack_view(audited, in_sequence, sequence_attacks, "sequence_", is_wanted, found);
+    const SequenceView sequences(audited, cohort.tables);
+    const bool has_sequences = sequences.released_sequences.width() > 0;
+    if (has_sequences) attack_view(audited, sequences.view, sequence_attacks, "sequence_", is_wanted, found);
     if (const MembershipAttack matching{"matching", Knowledge::candidates};
-        sequences.width() > 0 && is_wanted(matching, matching.name)) {
-      MatchingScores matched =
-          match_persons(candidates, release, std::array{audited.view.get(), in_sequence.get()});
+        has_sequences && is_wanted(matching, matching.name)) {
+      MatchingScores matched = match_persons(sequences.candidates, sequences.release,
+                                             std::array{audited.view.get(), sequences.view.get()});
       found.attacks.push_back({.name = matching.name,
                                .attacker = matching.attacker,
                                .scores = std::move(matched.scores),
-                               .is_search = true});
+                               .is_search = true,
+                               .mechanism = Mechanism::history});
       std::ranges::move(matched.clues, std::back_inserter(found.clues));
     }
   }

@@ -18,14 +18,6 @@ bool attack_is_wanted(const AuditOptions& options, const std::string& name, bool
          (!is_slow && (asked.empty() || contains(asked, combined_attack)));
 }
 
-/// The attacks that pass the filter, on rows or on persons.
-PersonScores run_chosen(const Case& audited, const AttackFilter& is_wanted, bool with_clues) {
-  if (audited.persons.cohort != nullptr) return attack_persons(audited, is_wanted, with_clues);
-  std::vector<MembershipAttack> attacks = attacks_under(audited.options);
-  std::erase_if(attacks, [&](const MembershipAttack& attack) { return !is_wanted(attack, attack.name); });
-  return {run_label_free(audited, std::move(attacks))};
-}
-
 std::vector<ScoredAttack> score_targets(const Case& audited) {
   const AuditOptions& options = audited.options;
   const auto is_wanted = [&](const MembershipAttack& attack, const std::string& /*reported*/) {
@@ -52,6 +44,13 @@ std::vector<ScoredAttack> score_targets(const Case& audited) {
 }
 
 }  // namespace
+
+PersonScores run_chosen(const Case& audited, const AttackFilter& is_wanted, bool with_clues) {
+  if (audited.persons.cohort != nullptr) return attack_persons(audited, is_wanted, with_clues);
+  std::vector<MembershipAttack> attacks = attacks_under(audited.options);
+  std::erase_if(attacks, [&](const MembershipAttack& attack) { return !is_wanted(attack, attack.name); });
+  return {run_label_free(audited, std::move(attacks))};
+}
 
 const std::vector<ScoredAttack>& scores_of(const Case& audited) {
   return audited.scores->get([&] { return score_targets(audited); });

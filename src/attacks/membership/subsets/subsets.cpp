@@ -103,10 +103,10 @@ FoundSubsets find_subsets(const View& view) {
     const Scores claims = claims_in(view, placed, subset);
     for (std::size_t i = 0; i < claims.size(); ++i)
       found.scores[i] += std::max(subset.merit, 1.0) * claims[i];
-    if (subset.merit < convincing_merit) continue;
-    found.convincing.push_back({.merit = subset.merit});
-    for (const std::size_t axis : subset.axes)
-      add_new(found.convincing.back().columns, placed.axes[axis].axis.columns());
+    Indices columns;
+    for (const std::size_t axis : subset.axes) add_new(columns, placed.axes[axis].axis.columns());
+    if (found.likeliest.empty()) found.likeliest = columns;
+    if (subset.merit >= convincing_merit) found.convincing.push_back({columns, subset.merit});
   }
   return found;
 }

@@ -16,6 +16,8 @@ struct FoundSubsets {
   Scores scores;
   /// Those that stand out from what chance gives, best first.
   std::vector<ColumnSubset> convincing;
+  /// The columns of the best one, convincing or not.
+  Indices likeliest;
 };
 
 /// Searches, without labels, for the few columns in which release rows are blurred copies of candidates. The
