@@ -4,6 +4,7 @@
 #include "io/output.hpp"
 #include "module/keywords.hpp"
 #include "module/results.hpp"
+#include "report/about.hpp"
 #include "synthwatch/demo.hpp"
 #include "synthwatch/report.hpp"
 #include "synthwatch/split.hpp"
@@ -19,6 +20,7 @@ AuditResult run_audit(Table& train, Table& synthetic, Table* holdout, Table* ref
                       const nb::dict& keywords, const nb::dict& tools, Monitor& monitor) {
   AuditOptions options = audit_options(settings_from(keywords, Command::audit));
   options.command = tool_named<std::string>(tools, "call");
+  options.about = tool_named<Named<std::string>>(tools, "about");
   options.links_in_row_order = tool_named<bool>(tools, "links_in_row_order");
   options.custom_attacks = custom_attacks_in(tools);
   for (auto& named : generators_in(tools)) options.shadow_generator = std::move(named.second);
@@ -87,6 +89,8 @@ void bind_audit(nb::module_& module) {
   module.def("membership_scores", run_attack, arg(), arg(), arg(), arg().none(), arg(), arg());
   module.def("generate", run_generate);
   module.def("split", run_split);
+  module.def("read_about", read_about);
+  module.def("about_from_json", [](const std::string& text) { return about_from_json(text, "`about=`"); });
   module.def("attack_names", attack_names);
   module.def("simulate_clinic", simulate_clinic);
   module.def("simulate_trial", simulate_trial);

@@ -1,8 +1,11 @@
+#include <nanobind/stl/variant.h>
+
 #include "base/caller.hpp"
 #include "io/folders.hpp"
 #include "io/output.hpp"
 #include "module/keywords.hpp"
 #include "module/results.hpp"
+#include "report/stored.hpp"
 #include "report/studies/release_files.hpp"
 #include "synthwatch/assess.hpp"
 #include "synthwatch/benchmark.hpp"
@@ -38,6 +41,7 @@ AssessResult run_assess(const Table& real, const nb::dict& keywords, const nb::d
   options.outside = generators_in(tools);
   options.audit.custom_attacks = custom_attacks_in(tools);
   options.audit.command = tool_named<std::string>(tools, "call");
+  options.audit.about = tool_named<Named<std::string>>(tools, "about");
   options.jobs = job_options_in(tools);
   const auto release = tool_named<std::filesystem::path>(tools, "release");
   options.release = !release.empty();
@@ -81,6 +85,7 @@ void bind_studies(nb::module_& module) {
   bind_study(module, "BenchmarkResult", benchmark_from_json);
   module.def("assess", run_assess);
   module.def("benchmark", run_benchmark);
+  module.def("draw_again", draw_again, nb::arg(), nb::arg().none(), nb::arg().none());
   module.def("run_job", run_one_job);
 }
 

@@ -13,7 +13,7 @@ from . import _engine
 from ._audit import attack_names, audit, membership_scores
 from ._engine import Error
 from ._functions import knows
-from ._reports import Assessment, Benchmark, Report
+from ._reports import Assessment, Benchmark, Report, report
 from ._studies import assess, benchmark
 from ._tables import generate, simulate_clinic, simulate_trial, split
 
@@ -31,6 +31,7 @@ __all__ = [
     "generate",
     "knows",
     "membership_scores",
+    "report",
     "simulate_clinic",
     "simulate_trial",
     "split",

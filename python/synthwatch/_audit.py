@@ -9,7 +9,7 @@ from ._frames import Form, require, to_table, to_tables
 from ._functions import Functions, by_name
 from ._keywords import AuditOptions, MembershipScoresOptions
 from ._options import Attack, Generator, engine_options, recorded_call
-from ._reports import Report
+from ._reports import About, Report, about_texts
 from ._run import Run
 
 
@@ -22,6 +22,7 @@ def audit(
     links: Any = None,
     custom_attacks: Attack | Iterable[Attack] | Mapping[str, Attack] | None = None,
     generator: Generator | None = None,
+    about: About | None = None,
     **options: Unpack[AuditOptions],
 ) -> Report:
     """Attacks a release and says whether it leaks.
@@ -40,6 +41,8 @@ def audit(
             higher for "member". They get frames like `train`, and join the built-in attacks. `knows`
             marks one whose attacker holds more or less than the reference.
         generator: The function that made the release, as `assess` takes it. It supplies shadow runs.
+        about: Texts for the page to sign, as a dict or a JSON file: any of `title`, `author`, `date`,
+            `recipient`, `purpose` and `generator`.
         **options: The options of `synthwatch audit`, with underscores and lists: `only`, `attacks`,
             `targets`, `tolerate`, `known`, `secret`, `target`, `method`, `k`, `claimed_epsilon`, `by`,
             `categorical`, `numeric`, `ignore`, `schema`, `encoding`, `seed`, `threads`, `quiet` and the rest.
@@ -51,6 +54,8 @@ def audit(
     require(train=train, synthetic=synthetic)
     settings = engine_options(options)
     tools: dict[str, Any] = {"call": recorded_call(_engine.Command.audit, settings)}
+    if about is not None:
+        tools["about"] = about_texts(about)
     run = Run(options)
     tables = to_tables(
         {"train": train, "synthetic": synthetic, "holdout": holdout, "reference": reference}, run

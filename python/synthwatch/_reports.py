@@ -3,8 +3,10 @@
 import functools
 import html
 import json
+import os
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, ClassVar, Generic, Literal, Self, TypeVar
+from typing import Any, ClassVar, Generic, Literal, Self, TypeAlias, TypeVar
 
 from . import _engine
 from ._frames import Form
@@ -12,12 +14,23 @@ from ._options import FilePath
 
 EngineResult = TypeVar("EngineResult", bound="_engine._Result")
 StudyResult = TypeVar("StudyResult", bound="_engine._StudyResult")
+About: TypeAlias = Mapping[str, str] | FilePath
 
 
 def output_path(path: FilePath) -> Path:
     if path == "":
         raise _engine.Error("the path is empty")
     return Path(path).expanduser()
+
+
+def about_texts(about: About) -> list[tuple[str, str]]:
+    """The texts for the page to sign, checked by the engine."""
+    if isinstance(about, str | os.PathLike):
+        return _engine.read_about(output_path(about))
+    if not isinstance(about, Mapping):
+        raise TypeError("about must be a dict of texts, or the path of a JSON file that holds one")
+    texts = {str(key): text if isinstance(text, str) else None for key, text in about.items()}
+    return _engine.about_from_json(json.dumps(texts))
 
 
 class _Result(Generic[EngineResult]):
@@ -81,8 +94,13 @@ class Report(_Result[_engine.AuditResult]):
 
     @property
     def findings(self) -> list[dict[str, Any]]:
-        """Largest first. Each has a `kind` and a `message`."""
+        """Largest first. Each has a `kind`, a `message`, a `cause` and the `columns` that carry it."""
         return list(self._fields["findings"])
+
+    @property
+    def advice(self) -> list[dict[str, str]]:
+        """What to do next: at most three, each with its `step` and `how` to take it."""
+        return list(self._fields["advice"])
 
     @property
     def records(self) -> Any:
@@ -149,3 +167,23 @@ class Benchmark(_Study[_engine.BenchmarkResult]):
     """The result of `benchmark`: each attack's figures in each case, and their rankings."""
 
     _engine_class = _engine.BenchmarkResult
+
+
+def report(
+    stored: FilePath, *, about: About | None = None, out: FilePath | None = None
+) -> Report | Assessment | Benchmark:
+    """Draws a result that any release stored again. No table is read and no figure changes.
+
+    Args:
+        stored: A report.json, assess.json or benchmark.json.
+        about: As for `audit`. These texts replace the stored ones.
+        out: A folder for the files. `stored` is never replaced.
+    """
+    result = _engine.draw_again(
+        output_path(stored),
+        None if about is None else about_texts(about),
+        None if out is None else output_path(out),
+    )
+    if isinstance(result, _engine.AuditResult):
+        return Report(result)
+    return Assessment(result) if isinstance(result, _engine.AssessResult) else Benchmark(result)

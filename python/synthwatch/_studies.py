@@ -9,7 +9,7 @@ from ._functions import Functions, by_name
 from ._jobs import Runner
 from ._keywords import AssessOptions, BenchmarkOptions
 from ._options import Attack, FilePath, Generator, engine_options, recorded_call
-from ._reports import Assessment, Benchmark, output_path
+from ._reports import About, Assessment, Benchmark, about_texts, output_path
 from ._run import Run
 
 
@@ -29,6 +29,7 @@ def assess(
     generator: Generator | Iterable[Generator] | Mapping[str, Generator] | None = None,
     *,
     release: FilePath | None = None,
+    about: About | None = None,
     custom_attacks: Attack | Iterable[Attack] | Mapping[str, Attack] | None = None,
     executor: Executor | None = None,
     out: FilePath | None = None,
@@ -43,7 +44,7 @@ def assess(
             parameter named `seed` or `rows`, that is passed too. One that raises is never cleared.
         release: A CSV file or, for linked tables, a folder. The recommended setting runs here on all the
             rows, and its output is written only if it passes its own checks too: see `Assessment.released`.
-        custom_attacks: As for `audit`.
+        about: As for `audit`, like `custom_attacks`.
         executor: Runs the jobs, for instance Dask's `client.get_executor()`. Its workers see the real table.
         out: A folder for the result. Finished jobs are kept there, and a second call resumes from them.
         functions_key: Lets jobs that call your functions resume too. Change it whenever they change.
@@ -58,6 +59,8 @@ def assess(
     functions = Functions(Form.of(real) if attacks or generators else Form("mapping"), attacks, generators)
     tools = _job_options(functions, run, executor, out, functions_key)
     tools["call"] = recorded_call(_engine.Command.assess, settings)
+    if about is not None:
+        tools["about"] = about_texts(about)
     if release is not None:
         tools["release"] = output_path(release)
     return Assessment(run.call(_engine.assess, table, settings, tools))

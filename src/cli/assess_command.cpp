@@ -1,6 +1,8 @@
 #include "base/fail.hpp"
 #include "cli/flags.hpp"
 #include "generators/outside_command.hpp"
+#include "io/output.hpp"
+#include "report/about.hpp"
 #include "report/studies/release_files.hpp"
 
 namespace synthwatch {
@@ -46,6 +48,9 @@ void run_assess(Session& session) {
   options.jobs.folder = settings.files.out;
   options.release = settings.has("release"_option);
   if (options.release && release.empty()) fail("{} is empty; name the file to write", "release"_option);
+  if (!settings.files.about.empty()) options.audit.about = read_about(settings.files.about);
+  if (options.release && std::filesystem::is_regular_file(release))
+    check_outputs({&release, 1}, {&settings.files.about, 1});
   add_outside_commands(settings, options);
   const Table real = session.read(settings.files.real);
   check_assess_outputs(real, options, release);

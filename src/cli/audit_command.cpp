@@ -2,6 +2,8 @@
 #include "cli/flags.hpp"
 #include "io/folders.hpp"
 #include "io/output.hpp"
+#include "report/about.hpp"
+#include "report/terminal.hpp"
 #include "synthwatch/report.hpp"
 
 namespace synthwatch {
@@ -18,19 +20,22 @@ void run_audit(Session& session) {
     options.links_in_row_order = true;
     files.links.clear();
   }
-  std::vector paths{files.train,     files.synthetic, files.holdout,
-                    files.reference, files.links,     options.columns.schema};
+  if (!files.about.empty()) options.about = read_about(files.about);
+  const std::vector paths{files.train, files.synthetic, files.holdout, files.reference, files.links};
   const std::vector<std::filesystem::path> outputs = report_paths(files.out, files.records);
   check_outputs(outputs, files_in(paths));
-  paths.pop_back();
+  check_outputs(outputs, std::array{options.columns.schema, files.about});
   std::vector<std::optional<Table>> tables = session.read_all(paths);
   const AuditResult result = audit({std::move(tables[0]).value(), std::move(tables[1]).value(),
                                     std::move(tables[2]), std::move(tables[3]), std::move(tables[4])},
                                    options, session.control);
   save(result, files.out, files.records);
   session.print(to_text(result));
+  if (files.out.empty()) session.print(findings_text(result));
+  // Whoever narrows an audit is after its figures.
+  if (!options.only.empty() || !options.attacks.empty()) session.print(sections_text(result));
   const std::vector<std::string> written(outputs.begin(), outputs.end());
-  session.print(written.empty() ? "\nGive --out DIR to write the report.\n"
+  session.print(written.empty() ? "\nGive --out DIR to write the page to sign, and all the figures.\n"
                                 : fmt::format("\nWrote {}.\n", listed(written)));
   session.exit_code = exit_code(result.verdict);
 }

@@ -24,6 +24,7 @@ CLI::App& add_command(CLI::App& app, Session& session, Command command, const Co
 std::string shell_word(const std::string& word);
 
 void add_audit_command(CLI::App& app, Session& session);
+void add_report_command(CLI::App& app, Session& session);
 void add_generate_command(CLI::App& app, Session& session);
 void add_split_command(CLI::App& app, Session& session);
 void add_assess_command(CLI::App& app, Session& session);

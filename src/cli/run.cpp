@@ -70,8 +70,9 @@ int run_command(std::span<const std::string> arguments, const ExtraReader& extra
   app.set_version_flag("--version", "synthwatch " SYNTHWATCH_VERSION);
   app.require_subcommand(1);
   app.get_formatter()->column_width(32);
-  for (const auto add : {add_audit_command, add_assess_command, add_split_command, add_generate_command,
-                         add_inspect_command, add_benchmark_command, add_demo_command}) {
+  for (const auto add :
+       {add_audit_command, add_assess_command, add_report_command, add_split_command, add_generate_command,
+        add_inspect_command, add_benchmark_command, add_demo_command}) {
     add(app, session);
   }
   app.footer(

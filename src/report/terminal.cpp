@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <sstream>
 
 #include "base/wording.hpp"
+#include "model/finding_kinds.hpp"
 #include "sections/all_section.hpp"
 #include "synthwatch/report.hpp"
 #include "table/text.hpp"
@@ -19,13 +21,18 @@ std::size_t letters(std::string_view text) {
   return std::ranges::count_if(text, [](unsigned char byte) { return (byte & 0xc0) != 0x80; });
 }
 
-std::string findings_text(const std::string& title, const std::vector<Finding>& findings) {
-  std::string text = findings.empty() ? "" : "\n" + title + "\n";
-  for (const Finding& finding : findings) {
-    const std::string severity = finding.severity.empty() ? "" : ", " + finding.severity;
-    text += wrapped(fmt::format("[{}{}] {}", name_of(finding.kind), severity, finding.message), 4)
-                .replace(2, 1, "-");
-  }
+/// The label stands to the left of its text.
+std::string labelled(const std::string& label, std::string_view text) {
+  constexpr std::size_t label_width = 18;
+  return wrapped(text, label_width).replace(0, label.size(), label);
+}
+
+std::string searched_sentences(const FrontPage& page) {
+  std::map<TestResult, std::vector<std::string>> titles;
+  for (const auto& [kind, outcome] : page.tests) titles[outcome].push_back(fold(topic_of(kind).title));
+  std::string text;
+  for (const auto& [outcome, kinds] : titles)
+    text += fmt::format("{}: {}. ", capitalised(words_for(outcome)), listed(kinds));
   return text;
 }
 
@@ -78,29 +85,52 @@ std::string extent_of(const InputRecord& input) {
          (input.tables.empty() ? "" : " in " + counted(input.tables.size(), "table"));
 }
 
+std::string bulleted(const std::string& title, const std::vector<std::string>& items) {
+  std::string text = items.empty() ? "" : "\n" + title + "\n";
+  for (const std::string& item : items) text += wrapped(item, 4).replace(2, 1, "-");
+  return text;
+}
+
+std::string to_text(const FrontPage& page) {
+  std::string text =
+      wrapped(page.words.headline + ".") + wrapped(page.words.lead + " " + page.words.remark) + "\n";
+  for (const auto& [label, answer] : page.answers) text += labelled(label, answer);
+  if (!page.tests.empty()) text += labelled("Searched for", searched_sentences(page));
+  text += labelled("Not searched for", page.not_searched) + "\nWhat to do\n";
+  for (std::size_t i = 0; i < page.steps.size(); ++i)
+    text +=
+        wrapped(page.steps[i].lead + ". " + page.steps[i].text, 5).replace(2, 2, fmt::format("{}.", i + 1));
+  return text;
+}
+
+std::string findings_text(const AuditResult& result) {
+  const auto lines = [](const std::vector<Finding>& findings) {
+    return tabulate(findings.size(), [&](std::size_t i) {
+      const Finding& finding = findings[i];
+      return fmt::format("[{}{}] {}", name_of(finding.kind),
+                         finding.severity.empty() ? "" : ", " + finding.severity, finding.message);
+    });
+  };
+  return bulleted("Each finding (they overlap)", lines(result.findings)) +
+         bulleted("Found, and within the tolerated size", lines(result.tolerated));
+}
+
+std::string sections_text(const AuditResult& result) {
+  std::string text;
+  for_each_section(result, [&](const char* /*name*/, const auto& section) {
+    if (section.figures) text += passage_text(describe(*section.figures, result));
+  });
+  return text;
+}
+
 std::string to_text(const AuditResult& result) {
-  std::string text = wrapped(result.summary) + findings_text("Findings", result.findings) +
-                     findings_text("Found, and within the tolerated size", result.tolerated);
-  if (!result.limits.empty()) text += "\nLimits of this audit\n";
-  for (const std::string& limit : result.limits) text += wrapped(limit, 4).replace(2, 1, "-");
   std::vector<std::string> notes;
   for (const InputRecord& input : result.record.inputs) {
     if (input.persons) notes.push_back(fmt::format("{}: {}.", input.role, extent_of(input)));
   }
   std::ranges::copy(result.record.notes, std::back_inserter(notes));
-  if (!notes.empty()) text += "\nHow the tables were read\n";
-  for (const std::string& note : notes) text += wrapped(note, 4).replace(2, 1, "-");
-  std::vector<std::string> skipped;
-  for_each_section(result, [&](const char* name, const auto& section) {
-    if (section.figures) {
-      text += passage_text(describe(*section.figures, result));
-    } else {
-      skipped.emplace_back(name);
-    }
-  });
-  if (!skipped.empty())
-    text += "\n" + wrapped(fmt::format("Not assessed: {}. The report says why.", listed(skipped)));
-  return text;
+  std::erase(notes, first_release_note);
+  return to_text(front_page_of(result)) + bulleted("How the tables were read", notes);
 }
 
 }  // namespace synthwatch

@@ -82,7 +82,8 @@ AuditRecord checked_record(const Table& real, const AssessOptions& options) {
           .notes = inspection.notes,
           .thresholds = {threshold("repeats", options.repeats, defaults.repeats),
                          threshold("holdout_share", options.holdout_share, defaults.holdout_share),
-                         threshold("tolerate", audit.tolerate, defaults.audit.tolerate)}};
+                         threshold("tolerate", audit.tolerate, defaults.audit.tolerate)},
+          .about = audit.about};
 }
 
 /// The steps of one assessment. Each plans a batch, has it run, and merges the outcomes into the result.

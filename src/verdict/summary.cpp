@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/wording.hpp"
 #include "model/sizes.hpp"
@@ -33,36 +34,68 @@ std::string doubt_clause(const AuditResult& result) {
          "split and release would settle it.";
 }
 
+double people_in_training(const AuditRecord& record) {
+  const auto train = std::ranges::find(record.inputs, "train", &InputRecord::role);
+  return train == record.inputs.end() ? 0 : static_cast<double>(train->people());
+}
+
+/// "about 400 of the 2,000 people it was made from"
+std::string head_count(const Estimate& size, const AuditRecord& record) {
+  const double people = people_in_training(record);
+  const std::string part = size.value == 1 ? "all"
+                           : is_countable(size, people)
+                               ? fmt::format("about {} of the", whole(size.value * people))
+                               : fmt::format("up to {} of the", whole(std::ceil(size.high * people)));
+  return fmt::format("{} {} people it was made from", part, whole(people));
+}
+
+std::string exposure_sentence(const AuditResult& result) {
+  const std::optional<Finding> leak = counted_leak(result);
+  if (!leak || !leak->size) return "It exposes people it was made from. How many could not be counted.";
+  return fmt::format("It exposes {}.", head_count(*leak->size, result.record));
+}
+
 }  // namespace
 
-std::string summary_of(const AuditResult& result) {
-  if (result.verdict == Verdict::no_leak_found && !result.tolerated.empty()) {
-    return "No leak found beyond the tolerated size. A leak within it was found, and is described below." +
-           unattacked_clause(result);
-  }
-  if (result.verdict == Verdict::no_leak_found) {
-    return fmt::format(
-               "No leak found. No attack did clearly better on the people in the training table than on "
-               "others. A "
-               "leak that lets these attacks recognise more than {} of those people is unlikely to have been "
-               "missed. An audit can show a leak, but never that there is none.",
-               percent(result.largest_missed_leak.value_or(1))) +
-           unattacked_clause(result);
+std::optional<Finding> counted_leak(const AuditResult& result) {
+  std::vector<Finding> leaks = result.verdict == Verdict::leak_found ? result.findings : result.tolerated;
+  std::erase_if(leaks, [](const Finding& finding) { return finding.kind == FindingKind::holdout; });
+  sort_by_size(leaks);
+  return leaks.empty() ? std::nullopt : std::optional(leaks.front());
+}
+
+VerdictWords verdict_words(const AuditResult& result) {
+  if (result.verdict == Verdict::leak_found) {
+    return {"Leak found: do not share this release", exposure_sentence(result),
+            "Treat it as personal data. If it has already gone out, tell your data protection officer now." +
+                doubt_clause(result)};
   }
   if (result.verdict == Verdict::inconclusive) {
-    return "Inconclusive: this audit can neither clear the release nor show that it leaks. " +
-           (result.findings.empty() ? result.limits.at(0)
-                                    : "The holdout or the reference is not fit for that.");
+    return {"Inconclusive: do not share this release yet",
+            "This audit can neither clear the release nor show that it leaks.",
+            "How many people it exposes is unknown, which is not the same as none."};
   }
-  std::string opening =
-      "Leak found: this release gives away people in the training table." + doubt_clause(result);
-  const auto membership = std::ranges::find(result.findings, FindingKind::membership, &Finding::kind);
-  if (membership == result.findings.end() || !result.membership.figures) return opening;
-  const MembershipFigures& figures = *result.membership.figures;
-  const Estimate picked = tpr_at_one_percent(*find_attack(figures, figures.headline));
-  if (picked.low <= headline_fpr) return opening;
-  return fmt::format("{} An attack picks out {} of them, while wrongly naming 1 in 100 other people.",
-                     opening, percent(picked.value));
+  if (!result.tolerated.empty()) {
+    return {
+        "No leak found beyond the tolerated size", exposure_sentence(result),
+        "Whoever ran the audit declared a leak of that size tolerable. Whether to share the release is your "
+        "decision." +
+            unattacked_clause(result)};
+  }
+  return {
+      "No leak found", "No attack did clearly better on the people it was made from than on others.",
+      fmt::format("An audit can show a leak, but never that there is none: these attacks could have missed "
+                  "one that exposes {}. Whether to share the release is your decision.{}",
+                  head_count({0, 0, result.largest_missed_leak.value_or(1)}, result.record),
+                  unattacked_clause(result))};
+}
+
+std::string summary_of(const AuditResult& result) {
+  const auto [headline, lead, remark] = verdict_words(result);
+  if (result.verdict != Verdict::inconclusive) return fmt::format("{}. {} {}", headline, lead, remark);
+  return fmt::format(
+      "{}. {} {}", headline, lead,
+      result.findings.empty() ? result.limits.at(0) : "The holdout or the reference is not fit for that.");
 }
 
 }  // namespace synthwatch

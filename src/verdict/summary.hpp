@@ -1,10 +1,27 @@
 #pragma once
 
+#include <optional>
+#include <string>
+
 #include "synthwatch/result.hpp"
 
 namespace synthwatch {
 
-/// The verdict in a sentence or two. The rest of the result must be complete.
+/// What the box at the head of a report says.
+struct VerdictWords {
+  /// Without a full stop.
+  std::string headline;
+  /// One sentence. After a leak it holds the report's one count of people.
+  std::string lead;
+  std::string remark;
+};
+
+/// The leak whose size a report counts: the largest of those that decide the verdict.
+std::optional<Finding> counted_leak(const AuditResult& result);
+
+/// These two need the rest of the result to be complete.
+VerdictWords verdict_words(const AuditResult& result);
+/// The same words as one paragraph.
 std::string summary_of(const AuditResult& result);
 
 }  // namespace synthwatch

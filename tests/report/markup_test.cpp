@@ -18,14 +18,21 @@ TEST(Markup, WhatWouldDisturbTheTextAroundItIsReplaced) {
 }
 
 TEST(Markup, BracesInTextAreNoPlaceholders) {
-  EXPECT_THAT(whole_page("{{{style}}}", "{0}", paragraph("{{title}} {}")),
-              testing::AllOf(HasSubstr("<h1>{{{style}}}</h1>"), HasSubstr("<p>{0}</p>"),
+  EXPECT_THAT(whole_page("{{{style}}}", html("<p>{}</p>", "{0}") + paragraph("{{title}} {}")),
+              testing::AllOf(HasSubstr("<title>{{{style}}}</title>"), HasSubstr("<p>{0}</p>"),
                              HasSubstr("<p>{{title}} {}</p>")));
 }
 
 TEST(Markup, ProseSetsNamesAndOptionsAsCode) {
   EXPECT_EQ(prose("`dcr` needs --holdout: a--b, -- `<b>` `open").markup,
             "<code>dcr</code> needs <code>--holdout</code>: a--b, -- `&lt;b&gt;` `open");
+}
+
+TEST(Markup, ALongTableIsFolded) {
+  Passage passage{.grids = {Grid{{"secret"}, {{"age"}}}}};
+  EXPECT_THAT(to_html(passage).markup, testing::Not(HasSubstr("<details")));
+  passage.grids[0].rows.resize(200, {"age"});
+  EXPECT_THAT(to_html(passage).markup, HasSubstr("<details><summary>All 200 rows by secret"));
 }
 
 TEST(Markup, TheLastCellOfAShortRowSpansTheRest) {

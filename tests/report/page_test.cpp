@@ -1,6 +1,8 @@
 #include <gmock/gmock.h>
 
-#include "model/finding_kinds.hpp"
+#include "model/holdings.hpp"
+#include "model/named.hpp"
+#include "report/html/fitting.hpp"
 #include "report/html/parts.hpp"
 #include "support/trial.hpp"
 #include "synthwatch/report.hpp"
@@ -17,7 +19,7 @@ AuditResult result_with(Verdict verdict, std::vector<Finding> findings = {}) {
   return {.verdict = verdict,
           .findings = std::move(findings),
           .checks = {ChecksFigures()},
-          .record = {.inputs = {{"train", "train.csv", "", 2000}}}};
+          .record = {.inputs = {{"train", "train.csv", "", 2000}, {"holdout", "holdout.csv", "", 900}}}};
 }
 
 Finding leak_of(FindingKind kind, const Estimate& size, Knowledge attacker = Knowledge::release) {
@@ -33,16 +35,29 @@ TEST(Page, AStoredResultGivesTheSamePage) {
   EXPECT_THAT(page, AllOf(HasSubstr("ROC curves"), HasSubstr("Risk by secret"), Not(HasSubstr("nonymous"))));
 }
 
-TEST(Page, TheFirstScreenCountsTheLargestLeakAndNamesTheLeastInformedAttacker) {
+std::string answer_under(const AuditResult& result, std::string_view label) {
+  return value_named(front_page_of(result).answers, label);
+}
+
+TEST(Page, OnlyTheLargestLeakIsCountedInPeople) {
   const AuditResult result = result_with(
       Verdict::leak_found, {{.kind = FindingKind::epsilon},
                             leak_of(FindingKind::linkability, {0.2, 0.1, 0.3}, Knowledge::two_tables),
-                            leak_of(FindingKind::inference, {0.1, 0.05, 0.2}, Knowledge::known_columns),
-                            leak_of(FindingKind::copies, {0.05, 0.04, 0.06})});
-  EXPECT_THAT(verdict_part(result).markup,
-              AllOf(HasSubstr("About 400 of 2,000"), HasSubstr("\"20 in 100\""),
-                    HasSubstr("<b>the release and two tables"),
-                    HasSubstr("<b>the release alone</b> exposes about&nbsp;100.")));
+                            leak_of(FindingKind::inference, {0.17, 0.05, 0.2}, Knowledge::known_columns),
+                            leak_of(FindingKind::copies, {0.06, 0.04, 0.07})});
+  EXPECT_THAT(to_html(result), AllOf(HasSubstr("about 400 of the 2,000 people"), HasSubstr("\"20 in 100\"")));
+  EXPECT_THAT(to_text(result),
+              AllOf(HasSubstr("about 400 of the 2,000"), Not(HasSubstr("340")), Not(HasSubstr("120"))));
+  EXPECT_THAT(answer_under(result, "To whom"),
+              AllOf(HasSubstr("two tables"), HasSubstr("to recognise it exposes 6%.")));
+}
+
+TEST(Page, AnAttackerWhoNeedsThePersonsRecordIsSaidToHoldIt) {
+  for (const Knowledge knowledge : {Knowledge::release, Knowledge::reference, Knowledge::candidates,
+                                    Knowledge::labels, Knowledge::generator, Knowledge::known_columns}) {
+    EXPECT_THAT(holdings_of(knowledge), HasSubstr("record"));
+  }
+  EXPECT_THAT(holdings_of(Knowledge::release, FindingKind::reconstruction), HasSubstr("no real record"));
 }
 
 TEST(Page, TheLeastInformedAttackerIsCreditedWithTheBestAttackOpenToThem) {
@@ -52,34 +67,94 @@ TEST(Page, TheLeastInformedAttackerIsCreditedWithTheBestAttackOpenToThem) {
   const AttackFigures nearest{.attacker = Knowledge::release,
                               .tpr_at_fpr = {{"0", {}}, {"0.001", {}}, {"0.01", {0.51, 0.4, 0.6}}}};
   result.membership.figures = MembershipFigures{.attacks = {{"dcr", {nearest}}}};
-  EXPECT_THAT(verdict_part(result).markup, HasSubstr("<b>the release alone</b> exposes about&nbsp;1,000."));
+  EXPECT_THAT(answer_under(result, "To whom"), HasSubstr("the person's whole record exposes 50%."));
 }
 
 TEST(Page, ALeakOfUncertainSizeNeverReadsAsNobody) {
   const AuditResult faint =
       result_with(Verdict::leak_found, {leak_of(FindingKind::membership, {0, 0, 0.02})});
-  EXPECT_THAT(to_html(faint), AllOf(HasSubstr("Up to 40 of 2,000"), Not(HasSubstr("About 0"))));
+  EXPECT_THAT(to_html(faint), AllOf(HasSubstr("up to 40 of the 2,000"), Not(HasSubstr("about 0"))));
   EXPECT_THAT(to_html(result_with(Verdict::leak_found, {{.kind = FindingKind::epsilon}})),
-              HasSubstr("Not counted"));
+              HasSubstr("could not be counted"));
 }
 
-TEST(Page, EachKindOfFindingGetsItsAdviceOnce) {
-  for (const FindingKind kind : finding_kinds) {
-    const Finding finding{.kind = kind};
-    const std::string steps = advice_part(result_with(Verdict::leak_found, {finding, finding})).markup;
-    const std::string advice = prose(topic_of(finding.kind).advice).markup;
-    EXPECT_THAT(steps, HasSubstr(advice));
-    EXPECT_EQ(steps.find(advice), steps.rfind(advice));
+TEST(Page, TheCauseTheStepsAndWhatWouldBeLeftComeFirst) {
+  Finding leak = leak_of(FindingKind::membership, {0.7, 0.6, 0.8});
+  leak.mechanism = Mechanism::reused_values;
+  leak.columns = {"weight", "days"};
+  AuditResult result = result_with(Verdict::leak_found, {leak});
+  result.what_if.figures = WhatIfFigures{
+      leak.columns, {{0.66, 0.6, 0.7}}, {Remainder{{0, 0, 0.02}}}, {Remainder{{0.05, 0.03, 0.07}}}, 10};
+  EXPECT_EQ(answer_under(result, "Why"), cause_of(leak));
+  EXPECT_THAT(answer_under(result, "What if"),
+              AllOf(HasSubstr("weight and days"), HasSubstr("66%"), HasSubstr("at most 2% without"),
+                    HasSubstr("5% with"), HasSubstr("clear nothing")));
+  for (const Step& step : advice_for(result)) {
+    for (const std::string& form : {to_text(result), to_html(result), to_json(result)})
+      EXPECT_THAT(form, HasSubstr(step.lead));
   }
 }
 
-TEST(Page, OnlyALeakInTheValuesIsBlamedOnTheGenerator) {
-  const auto advice = [](FindingKind kind) {
-    return advice_part(result_with(Verdict::leak_found, {{.kind = kind}})).markup;
-  };
-  EXPECT_THAT(advice(FindingKind::membership),
-              AllOf(HasSubstr("differential privacy"), HasSubstr("a larger k helps little")));
-  EXPECT_THAT(advice(FindingKind::identifiers), Not(HasSubstr("differential privacy")));
+/// 'smoker' has the highest risk, and 'weight' the widest gap.
+InferenceFigures two_secrets() {
+  const Risk smoker{{0.83, 0.81, 0.85}, Estimate{0.79, 0.77, 0.81}, Estimate{0.19, 0.1, 0.3}};
+  const Risk weight{{0.26, 0.24, 0.28}, Estimate{0.17, 0.15, 0.19}, Estimate{0.11, 0.08, 0.14}};
+  InferenceFigures figures{.commonest_value = {{"smoker", 0.7}, {"weight", 0.1}}};
+  figures.attacks = {{"smoker", smoker}, {"weight", weight}};
+  figures.worst_attack = "smoker";
+  figures.worst = smoker;
+  return figures;
+}
+
+TEST(Page, APassPrintsNoRateOfSuccess) {
+  AuditResult result = result_with(Verdict::no_leak_found);
+  result.inference.figures = two_secrets();
+  result.checks.figures->copies = {.train_rows = 1660, .train_share = {0.83, 0.8, 0.9}};
+  const std::string sections = sections_part(result).markup;
+  EXPECT_THAT(sections, AllOf(HasSubstr("83%"), Not(HasSubstr("<details open"))));
+  EXPECT_THAT(sections.substr(0, sections.find("<details")) + to_text(result), Not(HasSubstr("83%")));
+}
+
+TEST(Page, ASectionNamesTheColumnOfItsFindingFirst) {
+  AuditResult result = result_with(
+      Verdict::leak_found, {{.kind = FindingKind::inference, .message = "A secret such as 'weight'."}});
+  result.inference.figures = two_secrets();
+  const std::string sections = sections_part(result).markup;
+  EXPECT_THAT(sections, testing::StartsWith("<section id=\"inference\">"));
+  EXPECT_THAT(sections.substr(0, sections.find("<svg")),
+              AllOf(HasSubstr("weight"), Not(HasSubstr("smoker"))));
+  EXPECT_LT(sections.find(">weight</text>"), sections.find(">smoker</text>"));
+}
+
+TEST(Page, EveryBuiltInAttackHasALineAndASource) {
+  AuditResult result = result_with(Verdict::no_leak_found);
+  auto& attacks = result.membership.figures.emplace().attacks;
+  for (const std::string& name : attack_names()) attacks.push_back({name, {AttackFigures()}});
+  const std::string list = attacks_part(result).markup;
+  for (const auto& [name, attack] : attacks) EXPECT_THAT(list, HasSubstr("<code>" + name + "</code>"));
+  EXPECT_THAT(list, AllOf(HasSubstr("Synth-MIA"), HasSubstr("Our own"), Not(HasSubstr("custom"))));
+  attacks.push_back({"mine", {AttackFigures()}});
+  EXPECT_THAT(attacks_part(result).markup, HasSubstr("<code>mine</code> a custom attack"));
+}
+
+TEST(Page, TheTableOfRulesFollowsTheVerdict) {
+  const auto table = [](const AuditResult& result) { return guidance_part(front_page_of(result)).markup; };
+  EXPECT_THAT(table(result_with(Verdict::no_leak_found)),
+              AllOf(HasSubstr("No leak was found"), Not(HasSubstr("leak found"))));
+  EXPECT_THAT(table(result_with(Verdict::inconclusive)), HasSubstr("supports no determination"));
+  EXPECT_THAT(
+      table(result_with(Verdict::leak_found, {{.kind = FindingKind::membership}})),
+      AllOf(HasSubstr("Membership</span> <span class=\"tag leak_found\">"), Not(HasSubstr("No leak was"))));
+}
+
+TEST(Page, ATextIsCutBetweenCharactersAndKeptInFull) {
+  EXPECT_EQ(shortened("患者患者", 5), "患者…");
+  std::string purpose(5000, 'x');
+  std::string author = "A. Jansen";
+  const Fit fit = fit_to_one_sheet(std::vector<FittedText>{{"Purpose", &purpose}, {"Author", &author}}, 3);
+  EXPECT_EQ(fit.cut_texts, (Named<std::string>{{"Purpose", std::string(5000, 'x')}}));
+  EXPECT_THAT(purpose, testing::EndsWith("(in full in the annex)"));
+  EXPECT_EQ(author, "A. Jansen");
 }
 
 TEST(Page, NoTestReadsAsPassedIfTheAuditCouldNotClear) {
@@ -88,23 +163,23 @@ TEST(Page, NoTestReadsAsPassedIfTheAuditCouldNotClear) {
   limited.limits = {"Too few rows."};
   for (const AuditResult& result :
        {limited, result_with(Verdict::inconclusive, {{.kind = FindingKind::holdout}})}) {
-    EXPECT_THAT(to_html(result), AllOf(HasSubstr("undecided"), HasSubstr("Unknown"),
-                                       Not(HasSubstr("no finding")), Not(HasSubstr("None found"))));
+    EXPECT_THAT(to_html(result), AllOf(HasSubstr("undecided"), HasSubstr("is unknown"),
+                                       Not(HasSubstr("no finding")), Not(HasSubstr("No attack did"))));
   }
 }
 
 TEST(Page, AToleratedLeakDoesNotLookLikeACleanPass) {
   AuditResult result = result_with(Verdict::no_leak_found);
   result.tolerated = {leak_of(FindingKind::copies, {0.01, 0.005, 0.02})};
-  EXPECT_THAT(to_html(result), AllOf(HasSubstr("banner qualified"), HasSubstr("About 20 of 2,000"),
-                                     HasSubstr("leak tolerated"), Not(HasSubstr("None found"))));
+  EXPECT_THAT(to_html(result), AllOf(HasSubstr("banner qualified"), HasSubstr("about 20 of the 2,000"),
+                                     HasSubstr("leak tolerated"), Not(HasSubstr("No attack did"))));
 }
 
 TEST(Page, ASimulatedLinkageAndAnUnrefutedClaimAreNoPasses) {
   AuditResult result = result_with(Verdict::no_leak_found);
   result.linkage.figures = LinkageFigures{.simulated = true};
   result.epsilon.figures = EpsilonFigures();
-  EXPECT_THAT(questions_part(result).markup, AllOf(HasSubstr("method only"), HasSubstr("not refuted")));
+  EXPECT_THAT(to_html(result), AllOf(HasSubstr("method only"), HasSubstr("not refuted")));
 }
 
 TEST(Page, ASkippedSectionIsListedWithItsReason) {

@@ -3,7 +3,7 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
-#include "report/html/markup.hpp"
+#include "report/html/parts.hpp"
 #include "synthwatch/report.hpp"
 
 // format_1.json is the report of an audit of the demo's simulated trial. It stands for the reports that users
@@ -31,6 +31,16 @@ TEST(StoredReport, FormatOneGivesAWholePage) {
   for (const auto& item : stored.items()) {
     if (!item.value().is_object() || item.value().contains("not_assessed")) continue;
     EXPECT_THAT(page, testing::HasSubstr("<section id=\"" + item.key() + "\">"));
+  }
+}
+
+TEST(StoredReport, ATestThatTheFirstReleaseLackedDoesNotReadAsPassed) {
+  const AuditResult stored = audit_from_json(stored_report().dump());
+  for (const AuditResult& result : {stored, audit_from_json(to_json(stored))}) {
+    const FrontPage page = front_page_of(result);
+    EXPECT_EQ(page.tests.at(FindingKind::values), TestResult::not_tested);
+    EXPECT_THAT(page.not_searched, testing::HasSubstr("Audit again"));
+    EXPECT_EQ(result.record.notes, stored.record.notes);
   }
 }
 

@@ -6,10 +6,12 @@
 #include <kainjow/mustache.hpp>
 
 #include "report/html/templates.hpp"
-#include "synthwatch/result.hpp"
 
 namespace synthwatch {
 namespace {
+
+/// About a printed page. Longer tables are folded, so that a report on 200 columns reads like one on 20.
+constexpr std::size_t most_rows_in_place = 45;
 
 bool changes_direction(utf8proc_int32_t letter) {
   return (letter >= 0x202a && letter <= 0x202e) || (letter >= 0x2066 && letter <= 0x2069);
@@ -52,14 +54,6 @@ Html table_row(const std::vector<std::string>& row, std::size_t columns) {
     }
   }
   return html("<tr>{}</tr>\n", cells);
-}
-
-/// Drawn, since a font may lack a tick or a cross.
-const char* sign_path(Verdict verdict, bool is_qualified) {
-  if (is_qualified) return "M20 11V22M20 29v.1";
-  if (verdict == Verdict::leak_found) return "M14 14 26 26M26 14 14 26";
-  if (verdict == Verdict::no_leak_found) return "M12 21 18 27 28 14";
-  return "M15 15.5c0-6 10-6 10 0 0 4-5 3.5-5 8M20 29v.1";
 }
 
 }  // namespace
@@ -115,29 +109,37 @@ Html to_html(const Grid& grid) {
               header, rows);
 }
 
-Html to_html(const Passage& passage, const Html& plots, std::string_view id) {
-  Html body = html("<h2>{}</h2>\n", passage.title);
-  if (!passage.summary.empty()) body += html("<p class=\"summary\">{}</p>\n", prose(passage.summary));
+Html details_of(const Passage& passage, const Html& plots) {
+  Html body;
   if (!passage.paragraphs.empty()) body += paragraph(passage.paragraphs[0]);
   if (!plots.markup.empty()) body += html("<div class=\"plots\">\n{}</div>\n", plots);
   for (std::size_t i = 1; i < passage.paragraphs.size(); ++i) body += paragraph(passage.paragraphs[i]);
-  for (const Grid& grid : passage.grids) body += to_html(grid);
-  return html("<section{}>\n{}</section>\n", id.empty() ? Html() : html(" id=\"{}\"", id), body);
+  for (const Grid& grid : passage.grids) {
+    body += grid.rows.size() > most_rows_in_place
+                ? folded(fmt::format("All {} rows by {}", grid.rows.size(), grid.header.at(0)), to_html(grid))
+                : to_html(grid);
+  }
+  return body;
 }
 
-Html banner(Verdict verdict, std::string_view headline, std::string_view text, bool is_qualified) {
+Html to_html(const Passage& passage, const Html& plots) {
   return html(
-      "<div class=\"banner {}\"><svg viewBox=\"0 0 40 40\" aria-hidden=\"true\"><circle cx=\"20\" cy=\"20\" "
-      "r=\"18\"/><path d=\"{}\"/></svg>\n<div><h2>{}</h2>\n{}</div></div>\n",
-      is_qualified ? "qualified" : name_of(verdict), sign_path(verdict, is_qualified), headline,
-      paragraph(text));
+      "<section>\n<h2>{}</h2>\n{}{}</section>\n", passage.title,
+      passage.summary.empty() ? Html() : html("<p class=\"summary\">{}</p>\n", prose(passage.summary)),
+      details_of(passage, plots));
 }
 
-std::string whole_page(std::string_view title, std::string_view subtitle, const Html& body) {
-  return filled(templates::page_html, {{"title", escaped(title)},
-                                       {"subtitle", escaped(subtitle)},
-                                       {"style", {templates::style_css}},
-                                       {"body", body}})
+Html folded(std::string_view label, const Html& content, bool is_open) {
+  return html("<details{}><summary>{}</summary>\n{}</details>\n", is_open ? " open" : "", label, content);
+}
+
+Html definition(std::string_view term, const Html& meaning) {
+  return html("<div><dt>{}</dt><dd>{}</dd></div>\n", term, meaning);
+}
+
+std::string whole_page(std::string_view title, const Html& body) {
+  return filled(templates::page_html,
+                {{"title", escaped(title)}, {"style", {templates::style_css}}, {"body", body}})
       .markup;
 }
 

@@ -51,15 +51,19 @@ Html bullets(const std::vector<std::string>& items);
 
 /// A table. The last cell of a short row spans the remaining columns.
 Html to_html(const Grid& grid);
-/// A section: the title, the summary, the first paragraph, the `plots` (see plot.hpp), the rest, the grids.
-Html to_html(const Passage& passage, const Html& plots = {}, std::string_view id = {});
+/// A passage after its summary: the first paragraph, the `plots` (see plot.hpp), the rest, the grids. A long
+/// grid is folded.
+Html details_of(const Passage& passage, const Html& plots);
+/// A section: the title, the summary and the details.
+Html to_html(const Passage& passage, const Html& plots = {});
 
-/// The box that opens a page. The verdict gives it its colour and its sign, but a qualified pass looks like a
-/// warning.
-Html banner(Verdict verdict, std::string_view headline, std::string_view text, bool is_qualified = false);
+/// Opens at a click on the label. While it is shut, it is not printed.
+Html folded(std::string_view label, const Html& content, bool is_open = false);
+/// One entry of a list of class "terms".
+Html definition(std::string_view term, const Html& meaning);
 
-/// A whole file that loads nothing and runs nothing. The title and the subtitle head the page.
-std::string whole_page(std::string_view title, std::string_view subtitle, const Html& body);
+/// A whole file that loads nothing and runs nothing. The body brings its own heading.
+std::string whole_page(std::string_view title, const Html& body);
 
 /// Renders a Mustache template. A slot is placed with {{{name}}}, and {{#name}} tests that it is not empty.
 Html filled(const char* mustache_template, const Named<Html>& slots);

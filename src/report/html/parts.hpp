@@ -1,25 +1,24 @@
 #pragma once
 
+#include "report/front_page.hpp"
 #include "report/html/markup.hpp"
-#include "synthwatch/result.hpp"
 
-// The parts of an audit's page, which templates/audit.html puts in order.
+// The parts of a report. templates/front.html orders page one, and templates/audit.html an audit's annex.
 namespace synthwatch {
 
-/// The verdict, how many people are exposed, and to whom.
-Html verdict_part(const AuditResult& result);
-/// What to do next, by finding.
-Html advice_part(const AuditResult& result);
-Html findings_part(const AuditResult& result);
-/// Each question that the audit asks, with its answer and a link to its section.
-Html questions_part(const AuditResult& result);
+/// A whole file: page one, which fits one sheet of A4 or Letter whatever its texts, and then the annex.
+std::string page_with_annex(const FrontPage& page, const Html& annex);
+Html to_html(TestResult outcome);
 
+/// Each section with its findings. Those without one are folded.
+Html sections_part(const AuditResult& result);
+/// The results beside what the law and its guidance ask, and what is left to the signer.
+Html guidance_part(const FrontPage& page);
 /// What was skipped, and the largest leak that could have been missed.
 Html reach_part(const AuditResult& result);
+/// A line and a source for each attack that ran.
+Html attacks_part(const AuditResult& result);
 /// The files, the run, the thresholds and the columns.
 Html record_part(const AuditRecord& record);
-
-/// The table with this role, or an empty record.
-InputRecord input_of(const AuditRecord& record, std::string_view role);
 
 }  // namespace synthwatch

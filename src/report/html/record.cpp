@@ -14,10 +14,6 @@ std::string in_words(const std::map<std::string, std::string>& words, const std:
   return words.contains(name) ? words.at(name) : name;
 }
 
-Html definition(std::string_view term, const Html& meaning) {
-  return html("<div><dt>{}</dt><dd>{}</dd></div>\n", term, meaning);
-}
-
 /// Lines break between options, and not after an option's dashes.
 Html command_line(std::string_view command) {
   Html options;
@@ -29,10 +25,6 @@ Html command_line(std::string_view command) {
 }
 
 Html run_definitions(const AuditRecord& record) {
-  const std::map<std::string, std::string> roles{{"train", "Training table"},
-                                                 {"holdout", "Holdout"},
-                                                 {"reference", "Reference table"},
-                                                 {"synthetic", "Release"}};
   Html list;
   for (const InputRecord& input : record.inputs) {
     const auto hash_of = [](const std::string& sha256) {
@@ -42,8 +34,10 @@ Html run_definitions(const AuditRecord& record) {
     Html hash = input.tables.empty() ? hash_of(input.sha256) : Html();
     for (const auto& [name, sha256] : input.tables)
       hash += html("<bdi>{}</bdi>: {}<br>", name, hash_of(sha256));
-    list +=
-        definition(in_words(roles, input.role), html("{} ({})<br>{}", input.source, extent_of(input), hash));
+    if (!input.tables.empty())
+      hash += html(
+          "<span class=\"faint\">Page one has the SHA-256 of these hashes, sorted, each on a line.</span>");
+    list += definition(title_of(input), html("{} ({})<br>{}", input.source, extent_of(input), hash));
   }
   list += definition("Generator", escaped(record.generator.empty() ? "Not declared" : record.generator));
   list += definition("Version", html("synthwatch {}", record.version));
@@ -57,11 +51,13 @@ Grid threshold_grid(const AuditRecord& record) {
       {"tolerate", "Share of the members that a leak may concern and still pass"},
       {"false_accusation_rate", "Greatest chance of accusing a release that does not leak"},
       {"fewest_to_clear", "Fewest members, and fewest non-members, to clear a release"},
+      {"repeats", "Splits for each setting"},
+      {"holdout_share", "Share of the persons held out"},
       {"claimed_epsilon", "Claimed epsilon of differential privacy"},
       {"claimed_delta", "Claimed delta of differential privacy"}};
   Grid grid{{"Threshold", "Value", "Set by"}};
   for (const auto& [name, value, set_by] : record.thresholds) {
-    const bool is_share = name == "tolerate" || name == "false_accusation_rate";
+    const bool is_share = name == "tolerate" || name == "holdout_share" || name == "false_accusation_rate";
     grid.rows.push_back(
         {in_words(meanings, name), is_share ? fmt::format("{:g}%", 100 * value) : fmt::format("{:g}", value),
          in_words({{"user", "whoever ran the audit"}, {"default", "synthwatch's default"}}, set_by)});
@@ -107,9 +103,7 @@ Html skipped_tests(const AuditResult& result) {
   if (const auto& membership = result.membership.figures) {
     for (const auto& [name, attack] : membership->attacks) add(name, attack);
   }
-  return skipped.markup.empty()
-             ? skipped
-             : html("<h3>Tests that did not run</h3>\n<dl class=\"terms\">\n{}</dl>\n", skipped);
+  return skipped.markup.empty() ? skipped : html("<dl class=\"terms\">\n{}</dl>\n", skipped);
 }
 
 std::string missed_leak_sentences(const AuditResult& result) {
@@ -126,11 +120,6 @@ std::string missed_leak_sentences(const AuditResult& result) {
 
 }  // namespace
 
-InputRecord input_of(const AuditRecord& record, std::string_view role) {
-  const auto input = std::ranges::find(record.inputs, role, &InputRecord::role);
-  return input == record.inputs.end() ? InputRecord() : *input;
-}
-
 Html reach_part(const AuditResult& result) {
   std::vector<std::string> limits = result.limits;
   const std::size_t people = input_of(result.record, "train").people();
@@ -138,12 +127,11 @@ Html reach_part(const AuditResult& result) {
     limits.push_back(fmt::format("The attacks tried {} of the {}. Counts of people are scaled up from those.",
                                  whole(figures->members), counted(people, "member")));
   }
-  return html("<p class=\"summary\">{}</p>\n", missed_leak_sentences(result)) + bullets(limits) +
-         skipped_tests(result);
+  return paragraph(missed_leak_sentences(result)) + bullets(limits) + skipped_tests(result);
 }
 
 Html record_part(const AuditRecord& record) {
-  return html("{}<h3>Thresholds</h3>\n{}<h3>How the columns were read</h3>\n{}{}", run_definitions(record),
+  return html("{}{}<h3>How the columns were read</h3>\n{}{}", run_definitions(record),
               to_html(threshold_grid(record)), column_lists(record), bullets(record.notes));
 }
 

@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "base/wording.hpp"
-#include "options/option.hpp"
 #include "report/html/parts.hpp"
 #include "report/html/plot.hpp"
 #include "report/terminal.hpp"
@@ -139,7 +138,7 @@ Html release_sections(const AssessedRelease& release) {
   for (const std::string& hash : release_hashes(*release.file))
     hashes += html("<p><samp>{}</samp></p>\n", hash);
   Html sections = html(
-      "<section id=\"release\"><h2>The file</h2>\n{}{}{}</section>\n",
+      "<section id=\"release\"><h2>The file</h2>\n{}{}{}",
       paragraph(
           "No real person is left outside a file made from all of them, so no attack on it has a control. "
           "The setting's audits answer for membership, singling out, linkability and inference. The file "
@@ -147,85 +146,42 @@ Html release_sections(const AssessedRelease& release) {
       hashes, bullets(release_objections(release)));
   const auto add = [&](const auto& section) {
     if (!section.figures) return;
-    Passage passage = describe(*section.figures, AuditResult());
+    Passage passage = describe(*section.figures,
+                               {.verdict = release.cleared ? Verdict::no_leak_found : Verdict::inconclusive,
+                                .tolerated = release.tolerated});
     passage.title += " of the file";
-    sections += to_html(passage, to_html(passage.plots));
+    sections +=
+        html("<h3>{}</h3>\n{}{}", passage.title, paragraph(passage.summary),
+             folded("Method and figures", details_of(passage, to_html(passage.plots)), !release.cleared));
   };
   add(release.checks);
   add(release.utility);
-  return sections;
-}
-
-Html release_banner(const AssessResult& result, const AssessedRelease& release) {
-  const std::string text = release.summary + " " + result.summary;
-  if (!release.findings.empty()) return banner(Verdict::leak_found, "The file leaks", text);
-  if (!release.cleared) return banner(Verdict::inconclusive, "No file was cleared", text);
-  const bool is_qualified = tolerated_leak(result) != nullptr || !release.tolerated.empty();
-  return banner(Verdict::no_leak_found,
-                is_qualified ? "No leak beyond the tolerated size in the file or its setting"
-                             : "No leak found in the file or its setting",
-                text, is_qualified);
-}
-
-Html assessment_banner(const AssessResult& result) {
-  if (result.release && result.recommended) return release_banner(result, *result.release);
-  if (result.recommended && tolerated_leak(result) != nullptr) {
-    return banner(Verdict::no_leak_found, "No leak beyond the tolerated size with " + *result.recommended,
-                  result.summary, true);
-  }
-  if (result.recommended)
-    return banner(Verdict::no_leak_found, "No leak found with " + *result.recommended, result.summary);
-  const bool all_leak = std::ranges::all_of(
-      result.settings, [](const AssessedSetting& setting) { return setting.verdict == Verdict::leak_found; });
-  return all_leak ? banner(Verdict::leak_found, "Every setting leaks", result.summary)
-                  : banner(Verdict::inconclusive, "No setting can be recommended", result.summary);
-}
-
-std::string next_step(const AssessResult& result) {
-  if (result.release && result.release->cleared)
-    return "Send only the file with this report's hash, and only one file: each further one tells more.";
-  if (result.release && result.recommended)
-    return "Release nothing yet. Mend the cause: running again until a file passes clears nothing.";
-  if (result.recommended)
-    return fmt::format("Run again with {} to make a file from all the rows and have it checked.",
-                       "release"_option);
-  if (std::ranges::count(result.settings, Verdict::inconclusive, &AssessedSetting::verdict) > 0)
-    return "Release nothing from these settings yet. Mend what left some undecided, and run the same command "
-           "again.";
-  return fmt::format(
-      "Release nothing from these settings. The known remedy is a generator with differential privacy "
-      "over every step and a small epsilon: see aim, under {} and {}.",
-      "method"_option, "epsilon"_option);
+  return sections + html("</section>\n");
 }
 
 }  // namespace
 
 std::string to_text(const AssessResult& result) {
-  std::string text = wrapped(result.summary) + "\n" + to_text(settings_grid(result)) + "\n";
-  for (const std::string& reason : setting_reasons(result)) text += wrapped(reason, 4).replace(2, 1, "-");
+  std::string text = to_text(front_page_of(result)) + "\n" + to_text(settings_grid(result)) +
+                     bulleted("Each setting", setting_reasons(result));
   const Passage game = game_passage(result);
   if (!game.summary.empty())
     text += "\n" + game.title + "\n" + wrapped(game.summary, 2) + "\n" + to_text(game.grids[0]);
-  if (!result.record.notes.empty()) text += "\nHow the table was read\n";
-  for (const std::string& note : result.record.notes) text += wrapped(note, 4).replace(2, 1, "-");
-  if (const auto& release = result.release) {
-    text += "\nThe file\n" + wrapped(release->summary, 2);
-    if (release->cleared) {
-      if (release->utility.figures)
-        text += wrapped(describe(*release->utility.figures, AuditResult()).summary, 2);
-      for (const std::string& hash : release_hashes(*release->file)) text += "  " + printable(hash) + "\n";
-    }
+  text += bulleted("How the table was read", result.record.notes);
+  if (result.release && result.release->cleared) {
+    text += "\nThe file\n";
+    for (const std::string& hash : release_hashes(result.release->file.value()))
+      text += "  " + printable(hash) + "\n";
   }
-  return text + "\n" + wrapped(next_step(result));
+  return text;
 }
 
 std::string to_html(const AssessResult& result) {
   const Plot plot = risk_against_utility(result);
-  Html body = assessment_banner(result);
-  body += to_html(
-      Passage{.title = "The settings", .summary = next_step(result), .grids = {settings_grid(result)}},
-      plot.traces.empty() ? Html() : to_html(plot));
-  body += html("<section><h2>Why</h2>\n{}</section>\n", bullets(setting_reasons(result)));
+  const FrontPage page = front_page_of(result);
+  Html body = to_html(Passage{.title = "The settings", .grids = {settings_grid(result)}},
+                      plot.traces.empty() ? Html() : to_html(plot));
+  body += bullets(setting_reasons(result));
   if (result.release) body += release_sections(*result.release);
   if (const Passage game = game_passage(result); !game.summary.empty()) body += to_html(game);
   if (!result.failures.empty())
@@ -239,15 +195,10 @@ std::string to_html(const AssessResult& result) {
                      "whose halves differed by chance was drawn again."},
       .grids = {audits_grid(result)}});
   AuditRecord record = result.record;
-  for (InputRecord& input : record.inputs) input.role = "Real table";
-  for (Threshold& threshold : record.thresholds) {
-    if (threshold.name == "repeats") threshold.name = "Splits for each setting";
-    if (threshold.name == "holdout_share") threshold.name = "Share of the persons held out";
-  }
   record.generator = counted(result.settings.size(), "setting") + ", as above";
-  body += html("<section><h2>The record</h2>\n{}</section>\n", record_part(record));
-  return whole_page("Assessment of generators",
-                    "Privacy risk against utility, for each setting that was tried", body);
+  if (result.release && result.release->cleared) body += guidance_part(page);
+  body += html("<section id=\"record\"><h2>The record</h2>\n{}</section>\n", record_part(record));
+  return page_with_annex(page, body);
 }
 
 }  // namespace synthwatch

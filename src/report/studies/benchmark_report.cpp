@@ -99,10 +99,6 @@ Html ranking_plots(const Ranking& ranking) {
   return ranking.attacks.empty() ? Html() : to_html(means) + to_html(firsts);
 }
 
-Html folded_grid(const std::string& title, const Grid& grid) {
-  return html("<details><summary>{}</summary>\n{}</details>\n", title, to_html(grid));
-}
-
 }  // namespace
 
 std::string to_text(const BenchmarkResult& result) {
@@ -126,21 +122,23 @@ std::string to_html(const BenchmarkResult& result) {
                           {ranking_grid(result.leaking)}});
   Html generators;
   for (const auto& [generator, ranking] : result.by_generator)
-    generators +=
-        folded_grid(fmt::format("{} ({})", generator, counted(ranking.cases, "case")), ranking_grid(ranking));
+    generators += folded(fmt::format("{} ({})", generator, counted(ranking.cases, "case")),
+                         to_html(ranking_grid(ranking)));
   body += html("<section><h2>By generator</h2>\n{}</section>\n", generators);
   Html cases = paragraph("A benchmark runs only part of an audit, so it clears no release.") +
                to_html(cases_grid(result));
   for (const auto& [name, one] : result.cases) {
     if (!one.error.empty()) continue;
-    cases += folded_grid(fmt::format("{} ({}, {})", name, counted(one.members, "member"),
-                                     counted(one.non_members, "non-member")),
-                         case_grid(one));
+    cases += folded(fmt::format("{} ({}, {})", name, counted(one.members, "member"),
+                                counted(one.non_members, "non-member")),
+                    to_html(case_grid(one)));
   }
   body += html("<section><h2>Each case</h2>\n{}</section>\n", cases);
   body += html("<section><h2>The record</h2>\n<p>synthwatch {}, seed {}. <samp>{}</samp></p></section>\n",
                result.version, result.seed, result.command);
-  return whole_page("Benchmark of membership attacks", counted(result.cases.size(), "case"), body);
+  const char* title = "Benchmark of membership attacks";
+  return whole_page(title, html("<header><h1>{}</h1><p>{}</p></header>\n{}", title,
+                                counted(result.cases.size(), "case"), body));
 }
 
 }  // namespace synthwatch

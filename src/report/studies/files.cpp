@@ -1,7 +1,7 @@
 #include "base/fail.hpp"
 #include "base/sequences.hpp"
 #include "io/output.hpp"
-#include "model/passage.hpp"
+#include "report/front_page.hpp"
 #include "study/forms.hpp"
 
 namespace synthwatch {
@@ -20,7 +20,11 @@ Result study_from_json(std::string_view text, const char* study, const char* own
     if (json.at("format") > Result().format)
       fail("this result has a newer format; upgrade synthwatch to read it");
     if (!json.contains(own_key)) fail("this is not a result of `{}`: it has no {}", study, own_key);
-    return json.get<Result>();
+    auto result = json.get<Result>();
+    if constexpr (std::is_same_v<Result, AssessResult>) {
+      if (!json.contains("release")) result.record.notes.emplace_back(first_release_note);
+    }
+    return result;
   } catch (const Json::exception& error) {
     fail("this is not a result of `{}`: {}", study, error.what());
   }

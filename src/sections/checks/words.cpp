@@ -27,14 +27,18 @@ void add_check(Grid& grid, const std::string& name, const Section<Figures>& sect
   grid.rows.push_back({name, found, chance});
 }
 
-std::string checks_summary(const ChecksFigures& figures, Unit unit) {
-  const std::size_t copies = figures.copies.train_rows;
-  std::string text = copies == 0 ? "No training row is copied exactly."
-                                 : fmt::format("{} {} in the release exactly.",
-                                               counted(copies, "training row"), copies == 1 ? "is" : "are");
-  if (copies > 0 && unit == Unit::person)
-    text = fmt::format("{} of the members have a row, or their whole profile, in the release exactly.",
-                       percent(figures.copies.train_share.value));
+std::string copies_summary(const ChecksFigures& figures, const AuditResult& result) {
+  // Coarse tables have many equal rows, which would alarm the reader of a pass for nothing.
+  if (result.verdict == Verdict::no_leak_found && result.tolerated.empty())
+    return "Nothing that was looked for comes back in the release more often than chance explains.";
+  const Reappearance& copies = figures.copies;
+  std::string text = "No training row is copied exactly.";
+  if (copies.train_rows > 0) {
+    text = fmt::format(
+        "{} of the {} in the release exactly, where chance gives {}.", percent(copies.train_share.value),
+        result.unit == Unit::person ? "members have a row, or their whole profile," : "training rows are",
+        percent(copies.holdout_share ? copies.holdout_share->value : copies.twin_share));
+  }
   if (const auto& near = figures.near_copies.figures; near && near->members.value > 0) {
     text += fmt::format(" {} of the members have a copy or near copy, against {} of the non-members.",
                         percent(near->members.value), percent(near->non_members.value));
@@ -77,7 +81,7 @@ Passage describe(const ChecksFigures& figures, const AuditResult& result) {
   if (figures.reference.figures) add_check(grid, "Reference", figures.reference, fitness_cells);
 
   return {.title = "Direct checks",
-          .summary = checks_summary(figures, result.unit),
+          .summary = copies_summary(figures, result),
           .paragraphs =
               {"Copies, rare values, identifiers and row order are checked on every row. A near copy is a "
                "release row five times nearer to a person than any other real row. The holdout is "

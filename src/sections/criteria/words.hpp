@@ -7,7 +7,7 @@
 namespace synthwatch {
 
 struct CriterionWording {
-  std::string title;
+  FindingKind kind;
   /// What one of the attacks is called: "secret".
   std::string attack;
   /// What is done, in whole sentences.

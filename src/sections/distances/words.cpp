@@ -22,7 +22,7 @@ std::string metric_text(const std::string& name, double value) {
 }  // namespace
 
 Passage describe(const DistancesFigures& figures, const AuditResult& result) {
-  Grid grid{.header = {"Metric", "Release", "Holdout", "Vendor's pass mark", "Passes"}};
+  Grid grid{.header = {"Metric", "Release", "Holdout", "Vendor's pass mark", "Passes"}, .on_terminal = true};
   std::size_t passed = 0;
   for (const auto& [name, metric] : figures.metrics) {
     grid.rows.push_back({metric_title(name), metric_text(name, metric.value),
@@ -34,10 +34,10 @@ Passage describe(const DistancesFigures& figures, const AuditResult& result) {
   return {
       .title = "Distance metrics",
       .summary =
-          fmt::format("The release passes {} of the {} distance metrics that vendors quote{}", passed,
-                      figures.metrics.size(),
-                      misleads ? ", and yet it leaks. Passing them is no evidence of safety."
-                               : ". They never clear a release, and do not count towards the verdict."),
+          misleads
+              ? "The release passes the distance metrics that vendors quote, and yet it leaks. Passing them "
+                "is no evidence of safety."
+              : "The distance metrics that vendors quote neither clear a release nor count against it.",
       .paragraphs =
           {fmt::format("Distances are Euclidean on {} of Avatar's projection, fitted on the training "
                        "table, with missing numbers filled by the mean. DCR and NNDR are medians from "

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/wording.hpp"
+#include "model/holdings.hpp"
 #include "sections/epsilon/section.hpp"
 
 namespace synthwatch {
@@ -21,7 +22,7 @@ Passage describe(const EpsilonFigures& figures, const AuditResult& result) {
   if (has_kind(result.findings, FindingKind::holdout))
     summary = "The rows compared with are unfit, so the claim could not be tested.";
   return {
-      .title = "Differential privacy",
+      .title = "Privacy claim",
       .summary = summary,
       .paragraphs = {
           fmt::format(
@@ -30,7 +31,7 @@ Passage describe(const EpsilonFigures& figures, const AuditResult& result) {
               figures.attack, whole(static_cast<double>(figures.persons)),
               whole(static_cast<double>(figures.guesses)), figures.names_members ? "members" : "non-members",
               whole(static_cast<double>(figures.right_guesses)), percent(figures.chance),
-              describe(figures.attacker)),
+              holdings_of(figures.attacker)),
           "The bound is the one-run bound of Steinke, Nasr and Jagielski (2023), which does not take the "
           "rows of a release for independent trials. It assumes that each person was put in the training "
           "table or the holdout at random. It is about typical people, so the true epsilon may be far "

@@ -27,7 +27,7 @@ void add_five_neighbours(Passage& passage, const FiveNeighbourTest& test) {
 Passage describe(const InferenceFigures& figures, const AuditResult& result) {
   Passage passage = describe_criterion(
       figures, result,
-      {"Inference", "secret",
+      {FindingKind::inference, "secret",
        fmt::format("Can a person's secret be read from the release? The attacker finds the release row that "
                    "is nearest on {} and copies its secret. A category must match, and a measurement within "
                    "5%. Being right is no disclosure if the attack is as often right for other people.",

@@ -39,8 +39,9 @@ Passage describe(const LinkageFigures& figures, const AuditResult& /*result*/) {
         name, percent(attack.rate), whole(static_cast<double>(figures.real_rows)));
   }
   passage.paragraphs.emplace_back(
-      "Each attack says which real row a release row was made from. The release is shuffled first, so the "
-      "order of the files cannot help.");
+      "Each attack says which real row a release row was made from. This is not linkability, which joins two "
+      "real "
+      "records of one person. The release is shuffled first, so the order of the files cannot help.");
   if (figures.simulated) {
     passage.summary =
         "Measured on a release simulated with the declared method, not on yours. " + passage.summary;

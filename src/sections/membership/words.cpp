@@ -1,26 +1,50 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <map>
 
 #include "base/wording.hpp"
+#include "model/holdings.hpp"
+#include "model/named.hpp"
 #include "sections/membership/section.hpp"
 
 namespace synthwatch {
 namespace {
 
 std::string attack_sentence(const MembershipFigures& figures, const std::string& name) {
-  const AttackFigures& attack = *find_attack(figures, name);
+  const AttackFigures& attack = value_named(figures.attacks, name).figures.value();
   return fmt::format("`{}` attack picks out {} of the members at 1% false alarms; its attacker holds {}.",
-                     name, percent(tpr_at_one_percent(attack)), describe(attack.attacker));
+                     name, percent(tpr_at_one_percent(attack)), holdings_of(attack.attacker));
 }
 
 std::string naming_sentence(const Exposure& exposure) {
-  const Estimate& people = exposure.people_named;
-  if (people.value == 0)
-    return fmt::format("Nobody was named with {} precision (at most {} could be).",
-                       percent(exposure.precision), whole(people.high));
-  return fmt::format("About {} members ({} to {}) can be named with {} precision.", whole(people.value),
-                     whole(people.low), whole(people.high), percent(exposure.precision));
+  if (exposure.share_named.value == 0)
+    return fmt::format("Nobody was named with {} precision.", percent(exposure.precision));
+  return fmt::format("{} of the members can be named with {} precision, among as many non-members.",
+                     percent(exposure.share_named), percent(exposure.precision));
+}
+
+std::string strength_sentences(const MembershipFigures& figures) {
+  std::string text = "The " + attack_sentence(figures, figures.headline);
+  if (!figures.best_without_labels.empty() && figures.best_without_labels != figures.headline)
+    text += " Without labels, the " + attack_sentence(figures, figures.best_without_labels);
+  return figures.exposure.figures ? text + " " + naming_sentence(*figures.exposure.figures) : text;
+}
+
+std::string membership_summary(const MembershipFigures& figures, const AuditResult& result) {
+  const auto ran = std::ranges::count_if(figures.attacks,
+                                         [](const auto& named) { return named.second.figures.has_value(); });
+  const std::string tried = counted(static_cast<std::size_t>(ran), "attack");
+  if (leaks_by(FindingKind::membership, result)) {
+    return fmt::format(
+        "The audit tried {}. The more false alarms an attacker accepts, the more members they "
+        "find, so the shares below differ from the finding's.",
+        tried);
+  }
+  if (has_kind(result.findings, FindingKind::holdout)) return fmt::format("The audit tried {}.", tried);
+  return fmt::format(
+      "With {} tried, the attacker did not tell members from other people clearly better than by guessing.",
+      tried);
 }
 
 Grid group_grid(const Exposure& exposure) {
@@ -58,7 +82,7 @@ Grid attack_grid(const MembershipFigures& figures) {
 Grid attacker_grid(const MembershipFigures& figures) {
   std::map<std::string, std::vector<std::string>> attacks;
   for (const auto& [name, attack] : figures.attacks) {
-    if (attack.figures) attacks[describe(attack.figures->attacker)].push_back(name);
+    if (attack.figures) attacks[holdings_of(attack.figures->attacker)].push_back(name);
   }
   Grid grid{{"The attacker holds", "Attacks"}};
   for (const auto& [attacker, names] : attacks) grid.rows.push_back({attacker, listed(names)});
@@ -69,16 +93,12 @@ Grid attacker_grid(const MembershipFigures& figures) {
 
 Passage describe(const MembershipFigures& figures, const AuditResult& result) {
   Passage passage{.title = "Membership",
-                  .summary = "The " + attack_sentence(figures, figures.headline),
+                  .summary = membership_summary(figures, result),
                   .grids = {attack_grid(figures)},
                   .plots = membership_plots(figures)};
-  if (!figures.best_without_labels.empty() && figures.best_without_labels != figures.headline) {
-    passage.summary += " Without labels, the " + attack_sentence(figures, figures.best_without_labels);
-  }
-  if (const auto& exposure = figures.exposure.figures) {
-    passage.summary += " " + naming_sentence(*exposure);
-    if (exposure->outliers || exposure->worst_subgroup) passage.grids.push_back(group_grid(*exposure));
-  }
+  if (const auto& exposure = figures.exposure.figures;
+      exposure && (exposure->outliers || exposure->worst_subgroup))
+    passage.grids.push_back(group_grid(*exposure));
   passage.grids.push_back(attacker_grid(figures));
   warn_if_unfit(passage, result);
   passage.paragraphs = {
@@ -87,6 +107,7 @@ Passage describe(const MembershipFigures& figures, const AuditResult& result) {
           "training table. The non-members are the control: guessing gives an AUC of 0.5 and picks out 1% at "
           "1% false alarms. Attacks that need a sample of the population took it from {}.",
           counted(figures.members, "member"), counted(figures.non_members, "non-member"), figures.reference),
+      strength_sentences(figures),
       "Each interval holds for its own attack, so among many attacks one may stray from chance by luck; the "
       "verdict allows for that. The bounds on epsilon are indicative, because the rows of one release are "
       "not independent trials."};

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "base/wording.hpp"
+#include "model/holdings.hpp"
 #include "sections/reconstruction/section.hpp"
 
 namespace synthwatch {
@@ -27,7 +28,7 @@ Grid reconstruction_grid(const ReconstructionFigures& figures, bool near) {
   return grid;
 }
 
-std::string reconstruction_summary(const ReconstructionFigures& figures) {
+std::string reconstruction_summary(const ReconstructionFigures& figures, const AuditResult& result) {
   const auto best = std::ranges::max_element(figures.attacks, {}, [](const auto& named) {
     return std::pair(named.second.hits, named.second.near_hits);
   });
@@ -39,6 +40,8 @@ std::string reconstruction_summary(const ReconstructionFigures& figures) {
         "one segment, and they fail on releases that other attacks break.",
         rows);
   }
+  if (result.verdict == Verdict::no_leak_found && !leaks_by(FindingKind::reconstruction, result))
+    return "The attacks' guesses did not match the training table clearly better than the holdout.";
   const auto& [name, attack] = *best;
   const std::string control =
       attack.control ? fmt::format("Of the holdout, which shows what chance does, they match {} and {}.",
@@ -52,9 +55,9 @@ std::string reconstruction_summary(const ReconstructionFigures& figures) {
 
 }  // namespace
 
-Passage describe(const ReconstructionFigures& figures, const AuditResult& /*result*/) {
+Passage describe(const ReconstructionFigures& figures, const AuditResult& result) {
   Passage passage{.title = "Reconstruction",
-                  .summary = reconstruction_summary(figures),
+                  .summary = reconstruction_summary(figures, result),
                   .grids = {reconstruction_grid(figures, false), reconstruction_grid(figures, true)}};
   passage.paragraphs = {
       fmt::format(
@@ -69,8 +72,8 @@ Passage describe(const ReconstructionFigures& figures, const AuditResult& /*resu
                   "the guesses that are right, and recall the share of the real rows that are found.",
                   percent(figures.near_twin_share))};
   for (const auto& [name, attack] : figures.attacks)
-    passage.paragraphs.push_back(
-        fmt::format("For {}, the attacker holds {}.", name, describe(attack.attacker)));
+    passage.paragraphs.push_back(fmt::format("For {}, the attacker holds {}.", name,
+                                             holdings_of(attack.attacker, FindingKind::reconstruction)));
   passage.paragraphs.emplace_back(
       "The tables count equal rows once. A finding counts every person, so its shares can differ.");
   if (figures.searched_share < 1) {

@@ -12,7 +12,7 @@ Passage describe(const SinglingOutFigures& figures, const AuditResult& result) {
     counts.push_back(fmt::format("{} on {}", whole(count), kind));
   return describe_criterion(
       figures, result,
-      {"Singling out", "attack",
+      {FindingKind::singling_out, "attack",
        fmt::format("Does the release describe somebody so closely that nobody else fits? The attacker writes "
                    "conditions that exactly one release row meets: {}. 'Conditions' is the share of them "
                    "that exactly one person meets in a real table of {}. 'People' is the share of the people "

@@ -1,0 +1,232 @@
+#include "report/front_page.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cctype>
+#include <filesystem>
+
+#include "base/sequences.hpp"
+#include "base/wording.hpp"
+#include "model/finding_kinds.hpp"
+#include "model/holdings.hpp"
+#include "sections/epsilon/section.hpp"
+
+namespace synthwatch {
+namespace {
+
+bool was_tested(FindingKind kind, const AuditResult& result) {
+  if (kind == FindingKind::values && contains(result.record.notes, first_release_note)) return false;
+  if (kind == FindingKind::row_order && result.checks.figures)
+    return result.checks.figures->row_order.figures.has_value();
+  bool has_figures = false;
+  for_each_section(result, [&](std::string_view name, const auto& section) {
+    if (name == topic_of(kind).section) has_figures = section.figures.has_value();
+  });
+  return has_figures;
+}
+
+/// The lack of a finding means something only if the audit could have cleared the release.
+TestResult result_of_test(FindingKind kind, const AuditResult& result) {
+  if (has_kind(result.findings, kind)) return TestResult::leak_found;
+  if (has_kind(result.tolerated, kind)) return TestResult::tolerated;
+  if (!was_tested(kind, result)) return TestResult::not_tested;
+  if (kind == FindingKind::linkage && result.linkage.figures.value().simulated)
+    return TestResult::method_only;
+  if (!result.limits.empty() || has_kind(result.findings, FindingKind::holdout)) return TestResult::undecided;
+  return kind == FindingKind::epsilon ? TestResult::not_refuted : TestResult::no_finding;
+}
+
+std::string what_leaks(const Finding& counted_one, const AuditResult& result) {
+  std::string text = fmt::format("{}.", topic_of(counted_one.kind).meaning);
+  if (counted_one.kind == FindingKind::membership)
+    text += " That alone can reveal something, such as a diagnosis.";
+  // Most meanings begin with "It", and can share one sentence.
+  std::vector<std::string> deeds;
+  std::string others;
+  for (const FindingKind kind : finding_kinds) {
+    if (kind == counted_one.kind || kind == FindingKind::holdout || !leaks_by(kind, result)) continue;
+    const std::string_view meaning = topic_of(kind).meaning;
+    if (meaning.starts_with("It ")) {
+      deeds.emplace_back(meaning.substr(3));
+    } else {
+      others += fmt::format(" {}.", meaning);
+    }
+  }
+  if (!deeds.empty()) text += fmt::format(" It also {}.", listed(deeds));
+  if (!counted_one.size) return text + others;
+  return text + others +
+         (leaks_of(result).size() > 1
+              ? " The count is that of the largest finding, less what chance explains."
+              : " The count leaves out what chance explains.");
+}
+
+std::string to_whom(const Finding& leak, const AuditResult& result) {
+  if (leak.attacker == Knowledge::none) return "";
+  std::string text = fmt::format("An attacker who holds {}.", holdings_of(leak.attacker, leak.kind));
+  const auto people = static_cast<double>(input_of(result.record, "train").people());
+  if (const std::optional<Finding> other = lesser_attacker(result, people)) {
+    text += fmt::format(" One who holds {} exposes {}.", holdings_of(other->attacker, other->kind),
+                        percent(other->size.value().value));
+  }
+  return text;
+}
+
+std::string remainder_words(const Remainder& left) {
+  return left.size.low > 0 ? percent(left.size.value) : "at most " + percent(left.size.high);
+}
+
+std::string what_is_left(const WhatIfFigures& figures) {
+  constexpr std::size_t most_named = 6;
+  std::vector<std::string> changes;
+  if (figures.without.figures) changes.push_back(remainder_words(*figures.without.figures) + " without them");
+  if (figures.coarsened.figures) {
+    changes.push_back(fmt::format("{} with them coarsened to {} bands",
+                                  remainder_words(*figures.coarsened.figures), figures.bands));
+  }
+  if (changes.empty()) return "";
+  return fmt::format(
+      "The columns {} were changed as a trial. At 1 false alarm in 100, quick attacks pick out {} of the "
+      "people "
+      "now, {}. These figures are for planning, and clear nothing.",
+      listed(figures.columns, most_named), remainder_words(figures.as_it_is), listed(changes));
+}
+
+/// A limit states its cause first, and then the remedy, which the steps give.
+std::vector<std::string> obstacles_to_clearing(const AuditResult& result) {
+  std::vector<std::string> obstacles;
+  for (const Finding& finding : result.findings) {
+    if (finding.kind == FindingKind::holdout) obstacles.push_back(finding.message);
+  }
+  for (const std::string& limit : result.limits) {
+    const std::size_t stop = limit.find(". ");
+    obstacles.push_back(stop == std::string::npos ? limit : limit.substr(0, stop + 1));
+  }
+  if (input_of(result.record, "holdout").role.empty())
+    obstacles.emplace_back("Most tests need such a control: real people whom the generator never saw.");
+  return obstacles;
+}
+
+Named<std::string> answers_of(const AuditResult& result) {
+  Named<std::string> answers;
+  const auto add = [&](const char* label, const std::string& answer) {
+    if (!answer.empty()) answers.emplace_back(label, answer);
+  };
+  const std::string obstacles = fmt::format("{}", fmt::join(obstacles_to_clearing(result), " "));
+  if (result.verdict == Verdict::inconclusive) add("Why undecided", obstacles);
+  if (const std::optional<Finding> leak = counted_leak(result)) {
+    add("What leaks", what_leaks(*leak, result));
+    add("Why", causes_of(result.verdict == Verdict::leak_found ? result.findings : result.tolerated));
+    add("To whom", to_whom(*leak, result));
+    if (result.what_if.figures) add("What if", what_is_left(*result.what_if.figures));
+  } else if (result.verdict == Verdict::no_leak_found) {
+    add("Who attacked",
+        "The attackers held the release and each person's whole record. The best informed also held the "
+        "records of the others, and knew for most of them whether they were in the table.");
+  }
+  if (result.verdict == Verdict::leak_found && !obstacles.empty())
+    add("Limits", "More may leak. " + obstacles);
+  if (result.epsilon.figures) add("Privacy claim", describe(*result.epsilon.figures, result).summary);
+  if (result.verdict == Verdict::no_leak_found && result.utility.figures)
+    add("Usefulness", usefulness_of(*result.utility.figures));
+  return answers;
+}
+
+}  // namespace
+
+FrontPage front_page_of(const AuditResult& result) {
+  const auto name = [&](const char* role) {
+    return std::filesystem::path(input_of(result.record, role).source).filename().string();
+  };
+  FrontPage page{.title = "Privacy audit of a synthetic table",
+                 .subject = fmt::format("The release {}, tested against the real table {}", name("synthetic"),
+                                        name("train")),
+                 .verdict = result.verdict,
+                 .is_qualified = result.verdict == Verdict::no_leak_found && !result.tolerated.empty(),
+                 .words = verdict_words(result),
+                 .answers = answers_of(result),
+                 .steps = advice_for(result),
+                 .not_searched = never_searched(result.record),
+                 .record = result.record};
+  const std::optional<Finding> leak = counted_leak(result);
+  if (result.verdict != Verdict::inconclusive && leak && leak->size && leak->size->low > 0)
+    page.exposed_share = leak->size->value;
+  for (const FindingKind kind : finding_kinds) {
+    if (kind != FindingKind::holdout) page.tests[kind] = result_of_test(kind, result);
+  }
+  return page;
+}
+
+std::string never_searched(const AuditRecord& record) {
+  const std::string always =
+      "Attacks that synthwatch lacks, several releases put together, access to the generator's model, and "
+      "harm "
+      "from true patterns, which hold for members and others alike.";
+  return contains(record.notes, first_release_note) ? fmt::format("{} {}", first_release_note, always)
+                                                    : always;
+}
+
+std::string causes_of(std::span<const Finding> findings) {
+  // The steps address as many.
+  constexpr std::size_t most_causes = 2;
+  std::vector<Mechanism> told;
+  std::vector<std::string> causes;
+  for (const Finding& finding : findings) {
+    if (finding.mechanism == Mechanism::unknown || contains(told, finding.mechanism) ||
+        told.size() == most_causes)
+      continue;
+    told.push_back(finding.mechanism);
+    causes.push_back(cause_of(finding));
+  }
+  if (!causes.empty()) return fmt::format("{}", fmt::join(causes, " "));
+  const auto placed =
+      std::ranges::find_if(findings, [](const Finding& finding) { return !finding.columns.empty(); });
+  return "The audit did not establish the mechanism." +
+         (placed == findings.end() ? "" : fmt::format(" The leak shows in {}.", listed(placed->columns, 6)));
+}
+
+std::string usefulness_of(const UtilityFigures& figures) {
+  return fmt::format(
+      "It scores {:.2f}, where 1 is as useful as the real table. That says nothing about privacy.",
+      figures.score);
+}
+
+std::string words_for(TestResult outcome) {
+  switch (outcome) {
+    case TestResult::leak_found:
+      return "leak found";
+    case TestResult::tolerated:
+      return "leak tolerated";
+    case TestResult::undecided:
+      return "undecided";
+    case TestResult::no_finding:
+      return "no finding";
+    case TestResult::not_refuted:
+      return "not refuted";
+    case TestResult::method_only:
+      return "method only";
+    case TestResult::not_tested:
+      break;
+  }
+  return "not tested";
+}
+
+std::string title_of(const InputRecord& input) {
+  if (input.role == "train") return "Training table";
+  if (input.role == "real") return "Real table";
+  return input.role == "synthetic" ? "Release" : capitalised(input.role);
+}
+
+InputRecord input_of(const AuditRecord& record, std::string_view role) {
+  const auto input = std::ranges::find(record.inputs, role, &InputRecord::role);
+  return input == record.inputs.end() ? InputRecord() : *input;
+}
+
+std::string capitalised(std::string_view words) {
+  std::string text(words);
+  if (!text.empty()) text[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(text[0])));
+  return text;
+}
+
+}  // namespace synthwatch
