@@ -12,6 +12,7 @@
 #include "model/finding_kinds.hpp"
 #include "model/holdings.hpp"
 #include "sections/epsilon/section.hpp"
+#include "table/text.hpp"
 
 namespace synthwatch {
 namespace {
@@ -62,13 +63,57 @@ std::string what_leaks(const Finding& counted_one, const AuditResult& result) {
               : " The count leaves out what chance explains.");
 }
 
+/// The ladder of attackers without its intervals. Empty if none of them beats guessing.
+std::string ladder_in_short(const AttackersFigures& figures) {
+  const Named<Section<Rung>> rungs{
+      {"knowing only a person's " + listed(figures.known, 4), figures.known_columns},
+      {"knowing a person's whole record", figures.whole_record},
+      {"also holding the other people's records", figures.candidates}};
+  std::vector<std::string> shares;
+  bool any_beats_guessing = false;
+  for (const auto& [knowledge, rung] : rungs) {
+    if (!rung.figures) continue;
+    any_beats_guessing = any_beats_guessing || rung.figures->picked_out.low > headline_fpr;
+    shares.push_back(fmt::format("{} by {}", percent(rung.figures->picked_out.value), knowledge));
+  }
+  if (!any_beats_guessing) return "";
+  return fmt::format(" One who wrongly names only 1 in 100 outsiders picks out {}.", listed(shares));
+}
+
 std::string to_whom(const Finding& leak, const AuditResult& result) {
   if (leak.attacker == Knowledge::none) return "";
-  std::string text = fmt::format("An attacker who holds {}.", holdings_of(leak.attacker, leak.kind));
+  std::string text = fmt::format("{} an attacker who holds {}.", leak.size ? "The count is for" : "To",
+                                 holdings_of(leak.attacker, leak.kind));
+  const std::string ladder = result.attackers.figures && !has_kind(result.findings, FindingKind::holdout)
+                                 ? ladder_in_short(*result.attackers.figures)
+                                 : "";
   const auto people = static_cast<double>(input_of(result.record, "train").people());
-  if (const std::optional<Finding> other = lesser_attacker(result, people)) {
-    text += fmt::format(" One who holds {} exposes {}.", holdings_of(other->attacker, other->kind),
-                        percent(other->size.value().value));
+  const std::optional<Finding> other = lesser_attacker(result, people);
+  // The ladder has membership's lesser attackers.
+  if (other && (ladder.empty() || other->kind != FindingKind::membership)) {
+    text += fmt::format(" One who holds {} exposes {} ({}).", holdings_of(other->attacker, other->kind),
+                        percent(other->size.value().value), fold(topic_of(other->kind).title));
+  }
+  return text + ladder;
+}
+
+std::string in_the_population(const AttackersFigures& figures, bool has_leak) {
+  if (!figures.population.figures) return "";
+  const PopulationFigures& population = *figures.population.figures;
+  std::string text;
+  if (const auto& strongest = figures.candidates.figures; has_leak && strongest && strongest->precision) {
+    text = fmt::format(
+        "Of those whom the best informed attacker names, {} were in the table, against {} by guessing. ",
+        percent(strongest->precision->value), percent(population.member_share));
+  }
+  if (const auto& disclosure = population.identity_disclosure.figures) {
+    text += fmt::format(
+        "The identity disclosure risk is {:.3f}{}. Its customary limit, {}, has no part in the verdict.",
+        disclosure->risk.value,
+        disclosure->control
+            ? fmt::format(", and {:.3f} for people outside the table", disclosure->control->value)
+            : "",
+        disclosure->threshold);
   }
   return text;
 }
@@ -87,9 +132,8 @@ std::string what_is_left(const WhatIfFigures& figures) {
   }
   if (changes.empty()) return "";
   return fmt::format(
-      "The columns {} were changed as a trial. At 1 false alarm in 100, quick attacks pick out {} of the "
-      "people "
-      "now, {}. These figures are for planning, and clear nothing.",
+      "With {} as they are, a quick test picks out {} of the people, beyond chance. That becomes {}. These "
+      "figures help to plan the next release, and clear nothing.",
       listed(figures.columns, most_named), remainder_words(figures.as_it_is), listed(changes));
 }
 
@@ -125,6 +169,8 @@ Named<std::string> answers_of(const AuditResult& result) {
         "The attackers held the release and each person's whole record. The best informed also held the "
         "records of the others, and knew for most of them whether they were in the table.");
   }
+  if (result.attackers.figures && result.verdict != Verdict::inconclusive)
+    add("Population", in_the_population(*result.attackers.figures, counted_leak(result).has_value()));
   if (result.verdict == Verdict::leak_found && !obstacles.empty())
     add("Limits", "More may leak. " + obstacles);
   if (result.epsilon.figures) add("Privacy claim", describe(*result.epsilon.figures, result).summary);

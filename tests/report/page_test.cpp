@@ -49,7 +49,7 @@ TEST(Page, OnlyTheLargestLeakIsCountedInPeople) {
   EXPECT_THAT(to_text(result),
               AllOf(HasSubstr("about 400 of the 2,000"), Not(HasSubstr("340")), Not(HasSubstr("120"))));
   EXPECT_THAT(answer_under(result, "To whom"),
-              AllOf(HasSubstr("two tables"), HasSubstr("to recognise it exposes 6%.")));
+              AllOf(HasSubstr("two tables"), HasSubstr("to recognise it exposes 6% (copies).")));
 }
 
 TEST(Page, AnAttackerWhoNeedsThePersonsRecordIsSaidToHoldIt) {
@@ -67,7 +67,24 @@ TEST(Page, TheLeastInformedAttackerIsCreditedWithTheBestAttackOpenToThem) {
   const AttackFigures nearest{.attacker = Knowledge::release,
                               .tpr_at_fpr = {{"0", {}}, {"0.001", {}}, {"0.01", {0.51, 0.4, 0.6}}}};
   result.membership.figures = MembershipFigures{.attacks = {{"dcr", {nearest}}}};
-  EXPECT_THAT(answer_under(result, "To whom"), HasSubstr("the person's whole record exposes 50%."));
+  EXPECT_THAT(answer_under(result, "To whom"), HasSubstr("the person's whole record exposes 50%"));
+}
+
+TEST(Page, TheLadderAndThePopulationStandOnPageOne) {
+  AuditResult result = result_with(Verdict::leak_found,
+                                   {leak_of(FindingKind::membership, {0.7, 0.6, 0.8}, Knowledge::labels)});
+  result.attackers.figures = AttackersFigures{
+      .known = {"age", "sex"},
+      .known_columns = {Rung{.picked_out = {0.02, 0, 0.04}}},
+      .whole_record = {Rung{.picked_out = {0.3, 0.2, 0.4}}},
+      .candidates = {Rung{.picked_out = {0.7, 0.6, 0.8}, .precision = Estimate{0.41, 0.3, 0.5}}},
+      .population = {PopulationFigures{.member_share = 0.01,
+                                       .identity_disclosure = {IdentityDisclosure{{0.125, 0.1, 0.15}}}}}};
+  EXPECT_THAT(answer_under(result, "To whom"), AllOf(HasSubstr("2% by knowing only a person's age and sex"),
+                                                     HasSubstr("30% by"), HasSubstr("70% by")));
+  EXPECT_THAT(answer_under(result, "Population"),
+              AllOf(HasSubstr("41%"), HasSubstr("0.125"), HasSubstr("0.09")));
+  EXPECT_THAT(sections_part(result).markup, testing::StartsWith("<section id=\"attackers\">"));
 }
 
 TEST(Page, ALeakOfUncertainSizeNeverReadsAsNobody) {

@@ -72,6 +72,7 @@ constexpr auto attack_lines = std::to_array<AttackLine>({
     {"matching", Origin::ours, "a synthetic person's rows match the person's as a set"},
     {"profile_…", Origin::ours, "the attack so named, on a summary of each person's rows"},
     {"sequence_…", Origin::ours, "the attack so named, on each person's rows in order"},
+    {"known_…", Origin::ours, "the attack so named, or a lookup of values, on the known columns"},
     {"assignment", Origin::ours, "links all rows at once, so that no real row has too many"},
     {"restricted", Origin::ours, "links one known real row to its likeliest output"},
     {"checks", Origin::ours, "looks for copies, rare values, identifiers and row order"},
@@ -88,6 +89,8 @@ std::vector<std::string> attacks_run(const AuditResult& result) {
       if (attack.figures) names.push_back(is_variant ? family : name);
     }
   }
+  if (result.attackers.figures && result.attackers.figures->known_columns.figures)
+    names.emplace_back("known_…");
   const auto add_each = [&](const auto& section) {
     if (!section.figures) return;
     for (const auto& named : section.figures->attacks) names.push_back(named.first);

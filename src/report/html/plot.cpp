@@ -250,6 +250,17 @@ Html to_html(const RowPlot& plot) {
   const double bottom = top_margin + row_height * static_cast<double>(plot.rows.size());
   const PlotScale x(plot.x, values, label_width + 14, plot_width - right_margin);
 
+  // Shares without intervals are easier to compare as bars.
+  const bool as_bars =
+      plot.x.low == 0 && !plot.chance &&
+      std::ranges::all_of(values, [](const Estimate& value) { return value.low == value.high; });
+  const auto shapes_of = [&](const Estimate& figure, std::size_t look, double y) {
+    const double thickness = lane_height - 2;
+    if (as_bars) return svg_bar(x.start(), y - thickness / 2, x.place(figure.value) - x.start(), thickness);
+    return svg_line("whisker", x.place(figure.low), y, x.place(figure.high), y) +
+           svg_marker(look, x.place(figure.value), y);
+  };
+
   Html drawing = x_axis(x, plot.x.title, bottom);
   if (plot.chance)
     drawing += svg_line("guide", x.place(*plot.chance), top_margin, x.place(*plot.chance), bottom);
@@ -262,14 +273,13 @@ Html to_html(const RowPlot& plot) {
     drawing += svg_line("rule", x.start(), middle - row_height / 2, x.end(), middle - row_height / 2);
     for (std::size_t i = 0; i < estimates.size(); ++i) {
       const double y = middle + lane_height * from_middle(i, estimates.size());
-      drawing += in_look(i, svg_line("whisker", x.place(estimates[i].low), y, x.place(estimates[i].high), y) +
-                                svg_marker(i, x.place(estimates[i].value), y));
+      drawing += in_look(i, shapes_of(estimates[i], i, y));
     }
     middle += row_height;
   }
   Html legend;
   for (std::size_t i = 0; i < plot.legend.size(); ++i)
-    legend += legend_entry(plot.legend[i], PlotMark::points, i);
+    legend += legend_entry(plot.legend[i], as_bars ? PlotMark::bars : PlotMark::points, i);
   if (plot.chance) legend += legend_entry("chance", PlotMark::guide, 0);
   return plot_figure(plot.title, plot.caption, legend, plot_width, bottom + bottom_margin, drawing);
 }

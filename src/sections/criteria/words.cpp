@@ -22,7 +22,7 @@ std::string criterion_summary(const CriterionFigures& figures, const AuditResult
         "Without a holdout there is no control, so the {} tried can show neither a leak nor safety.", tried);
   }
   if (leaks_by(wording.kind, result))
-    return fmt::format("Of {} tried, the finding gives the one that surely reaches the most members.", tried);
+    return "Of all that were tried, the finding gives the attack that surely reaches the most members.";
   if (has_kind(result.findings, FindingKind::holdout)) return fmt::format("The audit tried {}.", tried);
   return fmt::format("With {} tried, the attacker did not do clearly better on members than on other people.",
                      tried);

@@ -85,7 +85,7 @@ void add_rules(Passage& passage, const RuleFigures& rules) {
     return;
   }
   passage.summary += fmt::format(
-      " {} of its rows break a rule that every training row obeys{}.", percent(rules.release),
+      " Of its rows, {} break a rule that every training row obeys{}.", percent(rules.release),
       rules.holdout.value_or(0) > 0 ? ", as do " + percent(*rules.holdout) + " of the holdout's" : "");
   Grid grid{{"rule", "broken in the release"}};
   if (rules.holdout) grid.header.emplace_back("in the holdout");
@@ -96,15 +96,13 @@ void add_rules(Passage& passage, const RuleFigures& rules) {
   passage.grids.push_back(std::move(grid));
 }
 
-RowPlot comparison_plot(const BinnedComparison& comparison) {
+RowPlot comparison_plot(const BinnedComparison& comparison, Unit unit) {
   const bool is_pair = !comparison.condition.empty();
   return {.title = is_pair ? fmt::format("How often {}, by {}", comparison.condition, comparison.column)
                            : comparison.column,
-          .caption =
-              is_pair ? "One of the pairs that go together most. Shuffled columns would give the same "
-                        "share in every line."
-                      : "One of the columns that agree least. Each line stands for 40 real persons or more.",
-          .x = {.title = "Share of the rows", .low = 0, .is_share = true},
+          .caption = is_pair ? "A pair that goes together. Shuffled columns would give equal bars."
+                             : "One of the columns that agree least.",
+          .x = {.title = unit == Unit::person ? "Share" : "Share of the rows", .low = 0, .is_share = true},
           .legend = {"real", "release"},
           .rows = tabulate(comparison.bins.size(), [&](std::size_t i) {
             const ComparedBin& bin = comparison.bins[i];
@@ -114,7 +112,7 @@ RowPlot comparison_plot(const BinnedComparison& comparison) {
 
 }  // namespace
 
-Passage describe(const UtilityFigures& figures, const AuditResult& /*result*/) {
+Passage describe(const UtilityFigures& figures, const AuditResult& result) {
   Passage passage{
       "Utility",
       fmt::format("The release scores {:.2f} out of 1. Its columns agree {} with the training table's{}.",
@@ -122,7 +120,7 @@ Passage describe(const UtilityFigures& figures, const AuditResult& /*result*/) {
                   figures.pairs ? ", and pairs of columns " + percent(figures.pairs->release) : ""),
       {"Agreement is the overlap of two tables' binned values. A fresh sample of real rows falls short of "
        "100% too, and the more so the smaller it is. Utility says nothing about privacy, and has no part in "
-       "the verdict."}};
+       "the verdict. Each line of a plot stands for 40 real persons or more."}};
   if (figures.rules) {
     add_structure(passage, figures);
     if (figures.linked) add_linked(passage, *figures.linked);
@@ -130,11 +128,11 @@ Passage describe(const UtilityFigures& figures, const AuditResult& /*result*/) {
     add_rules(passage, *figures.rules);
   }
   for (const BinnedComparison& comparison : figures.comparisons)
-    passage.plots.emplace_back(comparison_plot(comparison));
+    passage.plots.emplace_back(comparison_plot(comparison, result.unit));
   if (figures.prediction.figures) {
     add_prediction(passage, *figures.prediction.figures);
   } else {
-    passage.paragraphs.push_back("No model was trained. " + figures.prediction.not_assessed);
+    passage.paragraphs.push_back("No model of an outcome was trained. " + figures.prediction.not_assessed);
   }
   passage.grids.push_back(agreement_grid(figures));
   return passage;
