@@ -1,5 +1,7 @@
 #include "module/keywords.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <nanobind/stl/tuple.h>
 
 #include "options/values.hpp"

@@ -1,5 +1,8 @@
 #include <fmt/chrono.h>
 
+#include <iomanip>
+#include <sstream>
+
 #include "base/random.hpp"
 #include "table/dates.hpp"
 #include "table/tables.hpp"
@@ -11,8 +14,8 @@ using Spelling = std::function<std::string(double day)>;
 
 Spelling in_format(const std::string& format) {
   return [format](double day) {
-    return fmt::format(fmt::runtime("{:" + format + "}"),
-                       fmt::gmtime(static_cast<std::time_t>(day * seconds_a_day)));
+    const std::tm time = fmt::gmtime(static_cast<std::time_t>(day * seconds_a_day));
+    return (std::ostringstream() << std::put_time(&time, format.c_str())).str();
   };
 }
 
