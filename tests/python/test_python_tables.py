@@ -141,8 +141,15 @@ def test_a_release_is_of_the_real_tables_kind(typed, real):
     assert synthwatch.generate(array, "smote", rows=30, seed=1).shape == (30, array.shape[1])
 
 
+def test_the_native_command_names_the_reader_to_install(real, command, tmp_path):
+    real.to_parquet(tmp_path / "real.parquet")
+    real.to_excel(tmp_path / "real.xlsx")
+    assert "pip install pyarrow" in command("inspect", tmp_path / "real.parquet").stderr
+    assert "pip install python-calamine" in command("inspect", tmp_path / "real.xlsx").stderr
+
+
 @pytest.mark.parametrize("extension", ["parquet", "xlsx"])
-def test_the_installed_command_reads_parquet_and_excel(extension, tables, command, figures, tmp_path):
+def test_the_installed_command_reads_parquet_and_excel(extension, tables, figures, tmp_path):
     frames = {
         role: frame.assign(visit=pd.Timestamp("2020-01-01") + pd.to_timedelta(frame.age, "D")).reset_index(
             drop=True
@@ -163,7 +170,6 @@ def test_the_installed_command_reads_parquet_and_excel(extension, tables, comman
     ]
     arguments += [word for role, path in files.items() for word in (f"--{role}", path)]
 
-    assert "with its reader: pip install py" in command(*arguments).stderr
     assert subprocess.run([sys.executable, "-m", "synthwatch", *arguments, "--quiet"]).returncode == 1
     from_files = figures(tmp_path / "report.json")
     from_frames = figures(synthwatch.audit(**frames, **OPTIONS))
