@@ -9,7 +9,7 @@ ROOT = Path(__file__).parents[2]
 
 @pytest.fixture(scope="session")
 def binary():
-    return ROOT / "build" / "synthwatch"
+    return Path(os.environ.get("SYNTHWATCH_BUILD", ROOT / "build"), "synthwatch")
 
 
 @pytest.fixture(scope="session")
