@@ -83,12 +83,12 @@ void print_rate(const char* instruction_set) {
     Points base{.cells = {rows, columns}};
     for (float& cell : base.cells.values()) cell = static_cast<float>(random.normal());
     const Indices order = first_indices(rows);
-    const PackedBase packed(base, {}, order);
+    const PackedBase packed(base, order);
     const ScanRequest request{.radii = {0}};
     ScanResult result{.counts = {rows, 1}};
     const double seconds = best_seconds([&] {
       for (std::size_t first = 0; first < rows; first += 64)
-        scan_queries({base, packed, request, false, result}, std::span(order).subspan(first, 64));
+        scan_queries({base, packed, request, false, nullptr, result}, std::span(order).subspan(first, 64));
     });
     const double rate = static_cast<double>(rows * rows * columns) / seconds / 1e9;
     fmt::print("{:7} {:4} columns {:6.1f} G cells/s of {:6.1f} at peak: {:3.0f}%\n", instruction_set, columns,

@@ -6,6 +6,20 @@
 #include "table/dataset.hpp"
 
 namespace synthwatch {
+namespace {
+
+/// In a larger table a seed's neighbours are the nearest among about so many rows around it, which keeps the
+/// time linear. They depend on the seed and the table alone, so an attack that replays the generator finds
+/// the same.
+constexpr std::size_t most_searched_rows = 65'536;
+
+Neighbours seed_neighbours(const Points& seeds, const Points& table, std::size_t count,
+                           const Indices& own_rows) {
+  return scan(seeds, table, {.neighbours = count, .own_rows = own_rows, .most_rows = most_searched_rows})
+      .neighbours;
+}
+
+}  // namespace
 
 Matrix<double> cells_by_row(const Frame& frame) {
   Matrix<double> cells(frame.rows, frame.width());
@@ -34,6 +48,10 @@ SeededGenerator::SeededGenerator(const Frame& real, const GeneratorOptions& opti
   if (!options.within.empty()) class_column_ = find_column(real, options.within, "the classes");
 }
 
+Neighbours SeededGenerator::nearest_in_table(std::size_t count) const {
+  return seed_neighbours(points_, points_, count, first_indices(points_.rows()));
+}
+
 Seeds SeededGenerator::seeds(const Indices& rows) const {
   return locate(cells_.take(rows), points_.take(rows), rows);
 }
@@ -45,8 +63,7 @@ Seeds SeededGenerator::outside_seeds(const Frame& frame) const {
 Seeds SeededGenerator::locate(Matrix<double> cells, const Points& queries, const Indices& own_rows) const {
   const std::size_t count = queries.rows();
   if (!class_column_) {
-    return {std::move(cells),
-            scan(queries, points_, {.neighbours = neighbours_, .own_rows = own_rows}).neighbours,
+    return {std::move(cells), seed_neighbours(queries, points_, neighbours_, own_rows),
             Indices(count, neighbours_)};
   }
   const std::size_t column = *class_column_;
@@ -61,9 +78,7 @@ Seeds SeededGenerator::locate(Matrix<double> cells, const Points& queries, const
     const Indices own = tabulate(own_rows.empty() ? 0 : asking.size(), [&](std::size_t i) -> std::size_t {
       return std::ranges::lower_bound(base, own_rows[asking[i]]) - base.begin();
     });
-    const Neighbours found =
-        scan(queries.take(asking), points_.take(base), {.neighbours = neighbours_, .own_rows = own})
-            .neighbours;
+    const Neighbours found = seed_neighbours(queries.take(asking), points_.take(base), neighbours_, own);
     for (std::size_t i = 0; i < asking.size(); ++i) {
       seeds.counts[asking[i]] = found.count();
       std::ranges::copy(found.values.row(i), seeds.neighbours.values.row(asking[i]).begin());

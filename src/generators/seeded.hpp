@@ -48,6 +48,9 @@ class SeededGenerator {
   /// The table's own rows in that space.
   [[nodiscard]] const Points& points() const { return points_; }
 
+  /// The `count` nearest rows of the table to each of its rows, as the generator finds them.
+  [[nodiscard]] Neighbours nearest_in_table(std::size_t count) const;
+
   /// Rows of the table as seeds. None is its own neighbour.
   [[nodiscard]] Seeds seeds(const Indices& rows) const;
   /// Other rows as seeds, with neighbours from the table.

@@ -47,7 +47,7 @@ class ReleaseBuilder {
 
  private:
   void find_outliers() {
-    const Neighbours found = nearest_others(generator_->points(), 1);
+    const Neighbours found = generator_->nearest_in_table(1);
     const std::vector<double> distances(found.values.values().begin(), found.values.values().end());
     const double limit = quantile(distances, 0.95);
     is_outlier_ = tabulate(distances.size(), [&](std::size_t row) { return distances[row] > limit; });

@@ -10,6 +10,8 @@
 #include <cmath>
 #include <limits>
 #include <numbers>
+#include <numeric>
+#include <utility>
 
 #include "base/parallel.hpp"
 #include "kernels/coverage.hpp"
@@ -23,18 +25,41 @@
 #include <hwy/highway.h>
 
 #include "kernels/coverage-inl.hpp"
+#include "kernels/pair_terms-inl.hpp"
 #include "kernels/product-inl.hpp"
+// These use the pair terms.
+#include "kernels/collectors-inl.hpp"
+#include "kernels/gaussian_sums-inl.hpp"
+#include "kernels/shares-inl.hpp"
+#include "kernels/sieve-inl.hpp"
 #include "kernels/tile_loop-inl.hpp"
 
 #if HWY_ONCE
 namespace synthwatch {
 
 HWY_EXPORT(scan_block);
+HWY_EXPORT(sum_block);
+HWY_EXPORT(offset_panels);
+HWY_EXPORT(share_out);
 HWY_EXPORT(multiply_block);
 HWY_EXPORT(cover_windows);
 
 void scan_queries(const ScanJob& job, std::span<const std::size_t> queries) {
   HWY_DYNAMIC_DISPATCH(scan_block)(job, queries);
+}
+
+std::vector<double> sum_powers(const PowerSumJob& job) {
+  return HWY_DYNAMIC_DISPATCH(sum_block)(job);
+}
+
+void fill_offsets(const PackedBase& base, std::span<const float> axis, float factor,
+                  std::span<const PanelColumn> squares, std::span<PanelColumn> offsets) {
+  HWY_DYNAMIC_DISPATCH(offset_panels)(base, axis, factor, squares, offsets);
+}
+
+void divide_unit(std::span<const HeldBy> values, int shift, std::size_t rows, std::span<std::uint16_t> points,
+                 std::span<float> shares) {
+  HWY_DYNAMIC_DISPATCH(share_out)(values, shift, rows, points, shares);
 }
 
 void multiply_rows(const ProductJob& job, std::size_t begin, std::size_t end) {

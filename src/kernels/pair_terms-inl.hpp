@@ -18,41 +18,71 @@ struct QueryGroup {
   std::array<const float*, group_queries> weights;
   std::size_t numbers;
   std::size_t width;
+
+  /// The queries `row_at(0)` to `row_at(3)`. `same_weights` stand in for weights that the points lack.
+  template <class RowAt>
+  QueryGroup(const Points& points, const std::vector<float>& same_weights, const RowAt& row_at)
+      : numbers(points.cells.columns() - points.codes), width(points.cells.columns()) {
+    for (std::size_t member = 0; member < group_queries; ++member) {
+      cells[member] = points.cells.row(row_at(member)).data();
+      weights[member] =
+          points.weights.rows() == 0 ? same_weights.data() : points.weights.row(row_at(member)).data();
+    }
+  }
 };
 
-/// The rows of a panel from `lane` on.
+/// The rows of a panel from `lane` on, for all queries of a group.
 struct RowSource {
+  static constexpr std::size_t queries = group_queries;
   /// The sums of 4 queries by this many vectors stay in registers: AVX-512 has 32, the others 16.
   static constexpr std::size_t vectors = lanes >= 16 ? 4 : 2;
+  static constexpr std::size_t first_query = 0;
 
   const PanelColumn* panel;
   std::size_t lane;
 
-  HWY_INLINE Vector offset(std::size_t vector) const {
-    return hn::Load(floats, panel->cells + lane + vector * lanes);
-  }
   HWY_INLINE Vector cell(std::size_t column, std::size_t vector, Vector /*query*/) const {
-    return hn::Load(floats, panel[column + 1].cells + lane + vector * lanes);
+    return hn::Load(floats, panel[column].cells + lane + vector * lanes);
   }
 };
 
-/// The points nearest to the query in the boxes of a tile's panels, from `lane` on. Every term grows with the
-/// difference, so their values are lower bounds.
+/// Vectors of rows from anywhere in the base, for one query.
+struct PickedSource {
+  static constexpr std::size_t queries = 1;
+  static constexpr std::size_t vectors = 4;
+
+  std::size_t first_query;
+  /// Where each vector is in its first column.
+  std::array<const float*, vectors> starts;
+
+  HWY_INLINE Vector cell(std::size_t column, std::size_t vector, Vector /*query*/) const {
+    return hn::Load(floats, starts[vector] + column * panel_rows);
+  }
+};
+
+/// The points nearest to each query in some boxes, from `lane` on. Every term grows with the difference, so
+/// their values are lower bounds.
 struct BoxSource {
+  static constexpr std::size_t queries = group_queries;
   static constexpr std::size_t vectors = 1;
+  static constexpr std::size_t first_query = 0;
 
   const BoxColumn* boxes;
   std::size_t lane;
 
-  HWY_INLINE Vector offset(std::size_t /*vector*/) const { return hn::Load(floats, boxes->low + lane); }
   HWY_INLINE Vector cell(std::size_t column, std::size_t /*vector*/, Vector query) const {
-    return hn::Min(hn::Max(query, hn::Load(floats, boxes[column + 1].low + lane)),
-                   hn::Load(floats, boxes[column + 1].high + lane));
+    return hn::Min(hn::Max(query, hn::Load(floats, boxes[column].low + lane)),
+                   hn::Load(floats, boxes[column].high + lane));
   }
 };
 
 template <class Source>
-using Sums = Vector[group_queries][Source::vectors];
+using Sums = Vector[Source::queries][Source::vectors];
+
+/// Sums of terms round monotonically, so a lower bound stays one. A logarithm's polynomial need not.
+constexpr float bound_slack(PairTerm term) {
+  return term == PairTerm::log_rank ? 1e-2F : 0;
+}
 
 HWY_INLINE Vector gower_term(Vector query, Vector base) {
   return hn::Min(hn::AbsDiff(query, base), hn::Set(floats, 1));
@@ -62,11 +92,18 @@ HWY_INLINE Vector code_term(Vector query, Vector base, Vector weight) {
   return hn::IfThenZeroElse(hn::Eq(query, base), weight);
 }
 
+template <class Mask, class Values>
+HWY_INLINE Values add_where(Mask mask, Values sum, Values added) {
+  // Only AVX-512 has a masked addition.
+  return lanes >= 16 ? hn::IfThenElse(mask, hn::Add(sum, added), sum)
+                     : hn::Add(sum, hn::IfThenElseZero(mask, added));
+}
+
 /// Calls `step(query, vector)` for each of the sums, unrolled so that they stay in registers.
 template <class Source, class Step>
 HWY_INLINE void each_sum(const Step& step) {
 #pragma GCC unroll 4
-  for (std::size_t query = 0; query < group_queries; ++query) {
+  for (std::size_t query = 0; query < Source::queries; ++query) {
 #pragma GCC unroll 4
     for (std::size_t vector = 0; vector < Source::vectors; ++vector) step(query, vector);
   }
@@ -78,9 +115,9 @@ HWY_INLINE void fold_columns(const QueryGroup& group, const Source& source, std:
                              std::size_t end, Sums<Source>& sums, const Term& term) {
   for (std::size_t column = begin; column < end; ++column) {
     each_sum<Source>([&](std::size_t q, std::size_t v) HWY_ATTR {
-      const Vector query = hn::Set(floats, group.cells[q][column]);
-      sums[q][v] =
-          term(sums[q][v], query, source.cell(column, v, query), hn::Set(floats, group.weights[q][column]));
+      const Vector query = hn::Set(floats, group.cells[source.first_query + q][column]);
+      const Vector weight = hn::Set(floats, group.weights[source.first_query + q][column]);
+      sums[q][v] = term(sums[q][v], query, source.cell(column, v, query), weight);
     });
   }
 }
@@ -126,9 +163,16 @@ HWY_INLINE void add_log_ranks(const QueryGroup& group, const Source& source, Sum
                        HWY_ATTR { sums[q][v] = hn::Add(sums[q][v], log_of_mantissa(products[q][v])); });
 }
 
+template <class Source>
+HWY_INLINE void add_codes(const QueryGroup& group, const Source& source, Sums<Source>& sums) {
+  fold_columns(group, source, group.numbers, group.width, sums,
+               [](Vector sum, Vector x, Vector y, Vector weight)
+                   HWY_ATTR { return add_where(hn::Ne(x, y), sum, weight); });
+}
+
 template <PairTerm term, class Source>
 HWY_INLINE void pair_values(const QueryGroup& group, const Source& source, Sums<Source>& sums) {
-  each_sum<Source>([&](std::size_t q, std::size_t v) HWY_ATTR { sums[q][v] = source.offset(v); });
+  each_sum<Source>([&](std::size_t q, std::size_t v) HWY_ATTR { sums[q][v] = hn::Zero(floats); });
   if constexpr (term == PairTerm::squared) {
     fold_columns(group, source, 0, group.numbers, sums, [](Vector sum, Vector x, Vector y, Vector) HWY_ATTR {
       const Vector difference = hn::Sub(x, y);
@@ -141,12 +185,7 @@ HWY_INLINE void pair_values(const QueryGroup& group, const Source& source, Sums<
   } else {
     add_log_ranks(group, source, sums);
   }
-  fold_columns(group, source, group.numbers, group.width, sums,
-               [](Vector sum, Vector x, Vector y, Vector weight) HWY_ATTR {
-                 // Only AVX-512 has a masked addition.
-                 return lanes >= 16 ? hn::IfThenElse(hn::Ne(x, y), hn::Add(sum, weight), sum)
-                                    : hn::Add(sum, code_term(x, y, weight));
-               });
+  add_codes(group, source, sums);
 }
 
 }  // namespace synthwatch::HWY_NAMESPACE

@@ -42,14 +42,13 @@ struct ScanRequest {
   std::size_t neighbours = 0;
   /// Also the neighbours with each column left out in turn. For `gower` only.
   bool leave_each_column_out = false;
-  /// For each scale, ln of the sum over the base of exp(-scale * value), within 1e-5.
-  std::vector<float> sum_scales;
   /// For each radius, the number of base rows whose value is below it.
   std::vector<float> radii;
   /// If given, the base row that each query skips: itself.
   std::span<const std::size_t> own_rows;
-  /// If given, what is added to every value of each base row.
-  std::span<const float> base_offsets;
+  /// If the base has more rows, each query searches only about this many: those in the boxes nearest to it.
+  /// It may then miss some neighbours. Its result still depends on nothing but itself and the base.
+  std::size_t most_rows = SIZE_MAX;
 };
 
 /// A row for each query, nearest first. Of equal values the lower base row comes first.
@@ -64,11 +63,10 @@ struct ScanResult {
   Neighbours neighbours;
   /// One for each column of the points.
   std::vector<Neighbours> without_column;
-  Matrix<double> log_sums;
   Matrix<std::uint32_t> counts;
 };
 
-/// Compares every query with every base row, on all threads, in memory linear in the rows.
+/// Gives what comparing every query with every base row would, on all threads, in memory linear in the rows.
 ScanResult scan(const Points& queries, const Points& base, const ScanRequest& request);
 
 /// The k nearest base rows of each query. Values are squared distances, for the default term.
@@ -77,8 +75,5 @@ Neighbours nearest(const Points& queries, const Points& base, std::size_t k,
 
 /// The k nearest other rows of each row. A twin is another row.
 Neighbours nearest_others(const Points& points, std::size_t k, PairTerm term = PairTerm::squared);
-
-/// ln of the sum over the base of exp(-squared distance / 2), for each query.
-std::vector<double> log_gaussian_sums(const Points& queries, const Points& base);
 
 }  // namespace synthwatch

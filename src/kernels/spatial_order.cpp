@@ -21,6 +21,10 @@ std::size_t widest_column(const Points& points, PairTerm term, std::span<const K
   const std::size_t pairs = std::min<std::size_t>(rows.size() / 2, 24);
   const std::size_t numbers = points.cells.columns() - points.codes;
   const float cap = term == PairTerm::squared ? 3 : 1;
+  // A box bounds a code only if the query's level is outside its range, so a code counts for less than it
+  // adds. These shares pruned best on a census and on simulated tables; a logarithm magnifies small
+  // differences.
+  const float code_spread = points.mismatch * (term == PairTerm::log_rank ? 0.1F : 0.6F);
   spreads.assign(points.cells.columns(), 0);
   for (std::size_t pair = 0; pair < pairs; ++pair) {
     const std::size_t place = pair * (rows.size() / 2 / pairs);
@@ -28,8 +32,7 @@ std::size_t widest_column(const Points& points, PairTerm term, std::span<const K
     const float* b = points.cells.row(rows[place + rows.size() / 2].row).data();
     for (std::size_t i = 0; i < numbers; ++i)
       spreads[i] += std::min(std::abs(a[i] - b[i]), cap) + 1e-3F * std::abs(a[i] - b[i]);
-    for (std::size_t i = numbers; i < spreads.size(); ++i)
-      spreads[i] += a[i] == b[i] ? 0 : 2 * points.mismatch;
+    for (std::size_t i = numbers; i < spreads.size(); ++i) spreads[i] += a[i] == b[i] ? 0 : code_spread;
   }
   return std::ranges::max_element(spreads) - spreads.begin();
 }

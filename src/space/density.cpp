@@ -11,15 +11,17 @@ double silverman_factor(std::size_t rows, std::size_t dimensions) {
 }
 
 KernelDensity::KernelDensity(const Matrix<float>& rows, double bandwidth)
-    : to_unit(whitening(rows)), factor(bandwidth * silverman_factor(rows.rows(), to_unit.dimensions())) {
-  to_unit = to_unit.scaled(1 / factor);
-  centres.cells = to_unit(rows);
-  log_normaliser = to_unit.log_volume - std::log(static_cast<double>(rows.rows())) -
-                   static_cast<double>(to_unit.dimensions()) * std::log(2 * std::numbers::pi) / 2;
-}
+    : KernelDensity(rows, whitening(rows), bandwidth) {}
+
+KernelDensity::KernelDensity(const Matrix<float>& rows, const LinearMap& whitened, double bandwidth)
+    : factor(bandwidth * silverman_factor(rows.rows(), whitened.dimensions())),
+      to_unit(whitened.scaled(1 / factor)),
+      centres({to_unit(rows)}),
+      log_normaliser(to_unit.log_volume - std::log(static_cast<double>(rows.rows())) -
+                     static_cast<double>(to_unit.dimensions()) * std::log(2 * std::numbers::pi) / 2) {}
 
 std::vector<double> KernelDensity::log_density(const Matrix<float>& rows) const {
-  std::vector<double> densities = log_gaussian_sums({to_unit(rows)}, centres);
+  std::vector<double> densities = centres.log_sums({to_unit(rows)});
   for (double& density : densities) density += log_normaliser;
   return densities;
 }

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "kernels/scan.hpp"
+#include "kernels/gaussian_sums.hpp"
 #include "space/linear.hpp"
 
 namespace synthwatch {
@@ -17,12 +17,15 @@ struct KernelDensity {
 
   [[nodiscard]] std::vector<double> log_density(const Matrix<float>& rows) const;
 
+  double factor;
   /// Maps rows to the space in which the kernel is exp(-distance^2 / 2).
   LinearMap to_unit;
-  double factor;
-  Points centres;
+  GaussianSums centres;
   /// ln density = ln sum of kernels + this.
   double log_normaliser;
+
+ private:
+  KernelDensity(const Matrix<float>& rows, const LinearMap& whitened, double bandwidth);
 };
 
 }  // namespace synthwatch

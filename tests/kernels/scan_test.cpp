@@ -25,7 +25,7 @@ std::vector<double> oracle_values(const Points& queries, std::size_t query, cons
   const std::size_t width = base.cells.columns();
   return tabulate(base.rows(), [&](std::size_t row) {
     if (!request.own_rows.empty() && request.own_rows[query] == row) return HUGE_VAL;
-    double sum = request.base_offsets.empty() ? 0 : request.base_offsets[row];
+    double sum = 0;
     for (std::size_t column = 0; column < width; ++column) {
       const double apart = std::abs(double{queries.cells(query, column)} - base.cells(row, column));
       const double weight = queries.weights.rows() == 0 ? queries.mismatch : queries.weights(query, column);
@@ -67,13 +67,6 @@ void expect_like_oracle(const Points& queries, const Points& base, const ScanReq
       expect_neighbours(result.without_column[column], query,
                         oracle_values(queries, query, base, request, column), exact);
     }
-    const double smallest = std::ranges::min(values);
-    for (std::size_t i = 0; i < request.sum_scales.size(); ++i) {
-      double sum = 0;
-      for (const double value : values) sum += std::exp(-request.sum_scales[i] * (value - smallest));
-      const double expected = std::log(sum) - request.sum_scales[i] * smallest;
-      EXPECT_NEAR(result.log_sums(query, i), expected, 1e-5 * (1 + std::abs(expected)));
-    }
     for (std::size_t i = 0; i < request.radii.size(); ++i) {
       EXPECT_EQ(result.counts(query, i),
                 std::ranges::count_if(values, [&](double v) { return v < request.radii[i]; }));
@@ -93,66 +86,92 @@ TEST(Scan, EveryTermAndCollectorMatchesTheOracleAtAwkwardLengths) {
                                               {1030, 2, 2}}) {
       const Points queries = grid_points(5, numbers, codes, random);
       const Points base = grid_points(rows, numbers, codes, random);
-      const auto offsets = tabulate(rows, [&](std::size_t) { return static_cast<float>(random.below(3)); });
-      ScanRequest request{.neighbours = 7, .sum_scales = {0.5F, 3}, .radii = {0.25F, 1}};
+      ScanRequest request{.neighbours = 7, .radii = {0.25F, 1}};
       expect_like_oracle(queries, base, request, true);
       request.term = PairTerm::gower;
       request.leave_each_column_out = numbers < 10;
       expect_like_oracle(queries, base, request, true);
-      expect_like_oracle(
-          queries, base,
-          {.term = PairTerm::log_rank, .neighbours = 3, .sum_scales = {1}, .base_offsets = offsets}, false);
+      expect_like_oracle(queries, base, {.term = PairTerm::log_rank, .neighbours = 3}, false);
     }
   });
 }
 
-/// Few enough queries are compared with every row, as the oracle has checked. Many are searched with pruning.
+/// Few enough queries are compared with every row, as the oracle has checked. Many meet the boxes and the
+/// sieve.
+void expect_like_unpruned(const Points& points, ScanRequest request, Random& random) {
+  const Indices own_rows = random.sample(points.rows(), 150);
+  request.own_rows = own_rows;
+  const ScanResult pruned = scan(points.take(own_rows), points, request);
+  for (std::size_t first = 0; first < own_rows.size(); first += 50) {
+    request.own_rows = std::span(own_rows).subspan(first, 50);
+    const ScanResult full = scan(points.take(request.own_rows), points, request);
+    const Indices part = tabulate(50, [&](std::size_t i) { return first + i; });
+    EXPECT_TRUE(pruned.neighbours.rows.take(part) == full.neighbours.rows);
+    EXPECT_TRUE(pruned.neighbours.values.take(part) == full.neighbours.values);
+    EXPECT_TRUE(pruned.counts.take(part) == full.counts);
+    for (std::size_t column = 0; column < full.without_column.size(); ++column) {
+      EXPECT_TRUE(pruned.without_column[column].rows.take(part) == full.without_column[column].rows);
+    }
+  }
+}
+
 TEST(Scan, PruningChangesNoResult) {
   on_each_instruction_set([](const char* name) {
     SCOPED_TRACE(name);
     Random random(5, "scan");
-    for (const PairTerm term : {PairTerm::squared, PairTerm::gower, PairTerm::log_rank}) {
-      Points points = grid_points(2200, 3, 2, random);
-      for (std::size_t row = 0; row < points.rows(); row += 2)
-        points.cells(row, 0) = static_cast<float>(random.uniform());
-      const auto offsets =
-          tabulate(points.rows(), [&](std::size_t) { return static_cast<float>(random.below(2)) / 8; });
-      const Indices own_rows = random.sample(points.rows(), 150);
-      ScanRequest request{.term = term,
-                          .neighbours = 6,
-                          .leave_each_column_out = term == PairTerm::gower,
-                          .radii = {0.3F},
-                          .own_rows = own_rows,
-                          .base_offsets = offsets};
-      const ScanResult pruned = scan(points.take(own_rows), points, request);
-      for (std::size_t first = 0; first < own_rows.size(); first += 50) {
-        request.own_rows = std::span(own_rows).subspan(first, 50);
-        const ScanResult full = scan(points.take(request.own_rows), points, request);
-        const Indices part = tabulate(50, [&](std::size_t i) { return first + i; });
-        EXPECT_TRUE(pruned.neighbours.rows.take(part) == full.neighbours.rows);
-        EXPECT_TRUE(pruned.neighbours.values.take(part) == full.neighbours.values);
-        EXPECT_TRUE(pruned.counts.take(part) == full.counts);
-        for (std::size_t column = 0; column < full.without_column.size(); ++column) {
-          EXPECT_TRUE(pruned.without_column[column].rows.take(part) == full.without_column[column].rows);
-        }
+    // Twins by the dozen; some ties; and no ties, with more levels than the sieve has bins.
+    for (const auto [numbers, fine_columns] : {std::array<std::size_t, 2>{1, 0}, {3, 1}, {8, 9}}) {
+      Points points = grid_points(4200, numbers, 2, random);
+      for (std::size_t row = 0; row < points.rows(); ++row) {
+        for (std::size_t column = 0; column < fine_columns; ++column)
+          points.cells(row, column) = static_cast<float>(random.below(column < numbers ? 4096 : 40)) / 4096;
       }
+      for (const PairTerm term : {PairTerm::squared, PairTerm::gower, PairTerm::log_rank}) {
+        expect_like_unpruned(points, {.term = term, .neighbours = 6}, random);
+        expect_like_unpruned(points, {.term = term, .radii = {0.3F}}, random);
+      }
+      expect_like_unpruned(points, {.term = PairTerm::gower, .neighbours = 3, .leave_each_column_out = true},
+                           random);
     }
   });
 }
 
-TEST(Scan, AFarOutlierKeepsAFiniteDensityAndACopyIsAtZero) {
+Points normal_points(std::size_t rows, std::size_t columns, Random& random) {
+  Points points{.cells = {rows, columns}};
+  for (float& cell : points.cells.values()) cell = static_cast<float>(1000 + random.normal());
+  return points;
+}
+
+TEST(Scan, ACopyIsAtZeroAmongOutliers) {
   on_each_instruction_set([](const char* name) {
     SCOPED_TRACE(name);
     Random random(2, "scan");
-    Points base{.cells = {600, 5}};
-    for (float& cell : base.cells.values()) cell = static_cast<float>(1000 + random.normal());
-    base.cells(599, 0) = largest_cell;
-    Points queries = base.take(Indices{3, 599, 8});
-    queries.cells(2, 1) = -1e6;
-    expect_like_oracle(queries, base, {.neighbours = 2, .sum_scales = {0.5F}}, false);
-    EXPECT_EQ(nearest(queries, base, 1).values(0, 0), 0);
-    EXPECT_EQ(nearest(queries, base, 1).values(1, 0), 0);
+    Points base = normal_points(3300, 5, random);
+    for (std::size_t row = 0; row < base.rows(); row += 7)
+      base.cells(row, row % 5) = row % 2 == 0 ? largest_cell : static_cast<float>(row) * -1e6F;
+    const Neighbours found = nearest(base, base, 2);
+    for (std::size_t row = 0; row < base.rows(); ++row) ASSERT_EQ(found.values(row, 0), 0);
+    expect_like_unpruned(base, {.neighbours = 4}, random);
   });
+}
+
+TEST(Scan, ALimitedSearchFindsEveryCopyAndMostNeighboursWhoeverElseAsks) {
+  Random random(6, "scan");
+  const Points base = normal_points(12'000, 8, random);
+  const Indices rows = random.sample(base.rows(), 200);
+  const ScanRequest request{.neighbours = 5, .most_rows = 4096};
+  const Neighbours found = scan(base.take(rows), base, request).neighbours;
+  const Neighbours exact = nearest(base.take(rows), base, 5);
+  double hits = 0;
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    EXPECT_EQ(found.rows(i, 0), rows[i]);
+    for (const std::uint32_t row : found.rows.row(i)) hits += contains(exact.rows.row(i), row) ? 1 : 0;
+  }
+  // A third of the rows, taken blindly, would hold a third of the neighbours.
+  EXPECT_GT(hits / (5.0 * rows.size()), 0.8);
+  EXPECT_FALSE(found.rows == exact.rows);
+  const Indices few{3, 77, 150};
+  EXPECT_TRUE(scan(base.take(gather(rows, few)), base, request).neighbours.rows == found.rows.take(few));
 }
 
 TEST(Scan, ARowSkipsItselfButNotItsTwin) {
@@ -163,7 +182,7 @@ TEST(Scan, ARowSkipsItselfButNotItsTwin) {
     points.weights = {};
     points.mismatch = 2;
     const Indices own_rows = first_indices(points.rows());
-    expect_like_oracle(points, points, {.neighbours = 4, .sum_scales = {1}, .own_rows = own_rows}, true);
+    expect_like_oracle(points, points, {.neighbours = 4, .own_rows = own_rows}, true);
     EXPECT_EQ(nearest_others(points.take(Indices{0, 1}), 5).count(), 1);
   });
 }

@@ -1,6 +1,7 @@
 #include "attacks/linkage/simulation.hpp"
 
 #include "generators/level_tally.hpp"
+#include "kernels/gaussian_sums.hpp"
 #include "stats/ellipsoid.hpp"
 #include "stats/summaries.hpp"
 
@@ -50,7 +51,7 @@ std::vector<double> kernel_logs(Points simulated, Points queries) {
     }
   }
   queries.mismatch = 6;
-  std::vector<double> logs = log_gaussian_sums(queries, simulated);
+  std::vector<double> logs = GaussianSums(simulated).log_sums(queries);
   for (double& log : logs) log -= log_volume;
   return logs;
 }

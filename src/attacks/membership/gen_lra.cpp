@@ -28,23 +28,12 @@ struct Surroundings {
     const KernelDensity& reference = fold.reference_density();
     targets.cells = reference.to_unit(fold.standard_targets().cells);
     release.cells = reference.to_unit(fold.view.standard().release.cells.take(used));
-    log_sums = log_gaussian_sums(release, reference.centres);
+    log_sums = reference.centres.log_sums(release);
   }
 };
 
 double dot(std::span<const float> a, std::span<const float> b) {
   return std::transform_reduce(a.begin(), a.end(), b.begin(), 0.0, std::plus(), std::multiplies<double>());
-}
-
-/// row -> scale * (row - shrink * (axis . row) * axis)
-Points squeezed(Matrix<float> rows, std::span<const float> axis, double shrink, double scale) {
-  for (std::size_t i = 0; i < rows.rows(); ++i) {
-    const double along = shrink * dot(rows.row(i), axis);
-    std::ranges::transform(rows.row(i), axis, rows.row(i).begin(), [&](float cell, float part) {
-      return static_cast<float>(scale * (cell - along * part));
-    });
-  }
-  return {std::move(rows)};
 }
 
 /// Adding the target u (whitened and centred) to m rows turns their covariance I into a (I + b u u'), with
@@ -58,14 +47,14 @@ double refit_score(const Fold& fold, const Surroundings& around, std::size_t tar
   const double new_factor =
       fold.view.parameters.bandwidth * silverman_factor(fold.reference.rows + 1, axis.size());
   const double scale = reference.factor / (new_factor * std::sqrt((m - 1) / m));
-  const double shrink = length > 0 ? (1 - 1 / std::sqrt(stretch)) / length : 0;
+  // The squeeze takes the share 1 - 1 / stretch off the square along u.
+  const double pull = length > 0 ? scale * std::sqrt((1 - 1 / stretch) / length) : 0;
+  const Squeeze squeeze{scale * scale, tabulate(axis.size(), [&](std::size_t i) { return pull * axis[i]; })};
 
-  Matrix<float> centres = reference.centres.cells;
-  centres.append(around.targets.cells.take(std::array{target}));
   const std::span<const std::size_t> near = around.neighbours.row(target);
-  const std::vector<double> new_sums =
-      log_gaussian_sums(squeezed(around.release.cells.take(near), axis, shrink, scale),
-                        squeezed(std::move(centres), axis, shrink, scale));
+  std::vector<double> new_sums = reference.centres.log_sums(around.release.take(near), squeeze);
+  for (std::size_t j = 0; j < near.size(); ++j)
+    new_sums[j] = log_add(new_sums[j], -squeeze.square(around.release.cells.row(near[j]), axis) / 2);
   const double new_normaliser = reference.log_normaliser + std::log(m / (m + 1)) +
                                 static_cast<double>(axis.size()) * std::log(scale) - std::log(stretch) / 2;
   const double floor = std::log(1e-20);  // The reference code adds it to each density.
@@ -88,9 +77,7 @@ Scores gen_lra(const Fold& fold) {
     for (std::size_t target = begin; target < end; ++target) {
       const std::span<const float> x = around.targets.cells.row(target);
       for (const std::size_t row : around.neighbours.row(target)) {
-        const double square =
-            std::transform_reduce(x.begin(), x.end(), around.release.cells.row(row).begin(), 0.0, std::plus(),
-                                  [](double a, double b) { return (a - b) * (a - b); });
+        const double square = Squeeze().square(x, around.release.cells.row(row));
         scores[target] += log_add(0, -square / 2 - around.log_sums[row]);
       }
     }

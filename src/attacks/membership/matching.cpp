@@ -11,11 +11,9 @@ Neighbours as_costs(Neighbours squares) {
   return squares;
 }
 
-Neighbours nearest_costs(const Points& queries, const Points& base, PairTerm term, std::size_t k,
-                         bool skip_own_row) {
-  const Indices own_rows = first_indices(skip_own_row ? queries.rows() : 0);
-  Neighbours near = scan(queries, base, {.term = term, .neighbours = k, .own_rows = own_rows}).neighbours;
-  if (term != PairTerm::log_rank) return as_costs(std::move(near));
+Neighbours scan_costs(const Points& queries, const Points& base, const ScanRequest& request) {
+  Neighbours near = scan(queries, base, request).neighbours;
+  if (request.term != PairTerm::log_rank) return as_costs(std::move(near));
   // Charging an unequal code differs from crediting an equal one by the sum of the query's weights.
   for (std::size_t query = 0; query < queries.rows(); ++query) {
     const std::span<const float> weights = queries.weights.row(query).last(queries.codes);
@@ -44,9 +42,14 @@ std::pair<Indices, Matrix<std::size_t>> distinct_neighbours(const Neighbours& ne
   return {std::move(rows), std::move(places)};
 }
 
-Rivalry::Rivalry(const Encoded& encoded, const Neighbours& near) {
+Rivalry::Rivalry(const Encoded& encoded, const Neighbours& near)
+    : Rivalry(near, encoded.candidates, encoded.term,
+              [&](const Indices& rows) { return encoded.release.take(rows); }) {}
+
+Rivalry::Rivalry(const Neighbours& near, const Points& all_candidates, PairTerm term,
+                 const std::function<Points(const Indices&)>& encode_release) {
   std::tie(release_rows, places) = distinct_neighbours(near, first_indices(near.rows.rows()), depth);
-  candidates = nearest_costs(encoded.release.take(release_rows), encoded.candidates, encoded.term, rivals);
+  candidates = nearest_costs(encode_release(release_rows), all_candidates, term, rivals);
 }
 
 double later_cost(std::span<const float> costs, std::size_t most) {

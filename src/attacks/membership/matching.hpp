@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "base/sequences.hpp"
@@ -15,8 +16,11 @@ struct Encoded {
 };
 
 /// Nearest rows with their values as costs: logarithms that compare across queries and directions.
-Neighbours nearest_costs(const Points& queries, const Points& base, PairTerm term, std::size_t k,
-                         bool skip_own_row = false);
+Neighbours scan_costs(const Points& queries, const Points& base, const ScanRequest& request);
+
+inline Neighbours nearest_costs(const Points& queries, const Points& base, PairTerm term, std::size_t k) {
+  return scan_costs(queries, base, {.term = term, .neighbours = k});
+}
 
 /// Turns squared distances into such costs.
 Neighbours as_costs(Neighbours squares);
@@ -30,6 +34,9 @@ class Rivalry {
 
   /// `near` has each target's nearest release rows.
   Rivalry(const Encoded& encoded, const Neighbours& near);
+  /// The same, with only those release rows encoded that are looked at.
+  Rivalry(const Neighbours& near, const Points& all_candidates, PairTerm term,
+          const std::function<Points(const Indices&)>& encode_release);
 
   /// The release rows that were looked at, and the candidates nearest to each.
   Indices release_rows;

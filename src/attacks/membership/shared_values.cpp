@@ -6,6 +6,7 @@
 #include "attacks/membership/attacks.hpp"
 #include "attacks/membership/models/bins.hpp"
 #include "attacks/membership/models/cells.hpp"
+#include "kernels/shares.hpp"
 
 namespace synthwatch {
 namespace {
@@ -20,17 +21,10 @@ constexpr std::size_t most_digit_rows = 100'000;
 
 /// The kernel of two rows is exp(the sum of the weights of their equal cells). Each release row divides one
 /// unit among the candidates in proportion to it, and the score is the logarithm of what a target receives.
-Scores share_of_release(const Points& candidates, const Points& release, std::size_t targets) {
-  // The tile loop sums over the unequal cells, which is the query's total less the sum over the equal ones.
-  const auto log_kernel_sums = [](const Points& queries, const Points& base, std::span<const float> offsets) {
-    const Matrix<double> sums = scan(queries, base, {.sum_scales = {1}, .base_offsets = offsets}).log_sums;
-    return tabulate(queries.rows(), [&](std::size_t row) {
-      return std::reduce(queries.weights.row(row).begin(), queries.weights.row(row).end(), sums(row, 0));
-    });
-  };
-  const Scores totals = log_kernel_sums(release, candidates, {});
-  return log_kernel_sums(candidates.take(first_indices(targets)), release,
-                         std::vector<float>(totals.begin(), totals.end()));
+Scores share_of_release(const Matrix<float>& candidates, const Matrix<float>& weights,
+                        const Matrix<float>& release, std::size_t targets) {
+  const std::vector<double> shares = shares_received(candidates, weights, release);
+  return tabulate(targets, [&](std::size_t target) { return std::log(shares[target]); });
 }
 
 /// For each place of the numbers, written to a fixed width, its digit and the one before it.
@@ -84,7 +78,8 @@ CodedRows digit_rows(const View& view) {
 }  // namespace
 
 Scores shared_values(const View& view) {
-  return share_of_release(view.ranked()[0].shared_values(), view.ranked()[1].shared_values(), view.targets);
+  const Points candidates = view.ranked()[0].shared_values();
+  return share_of_release(candidates.cells, candidates.weights, view.ranked()[1].ranks, view.targets);
 }
 
 Scores shared_digits(const View& view) {
@@ -98,18 +93,17 @@ Scores shared_digits(const View& view) {
                                 std::log(static_cast<double>(rows.rows()) / std::max(counts[code], 1.0)));
     });
   });
-  const auto points = [&](std::size_t first, std::size_t count) {
-    Points some{.cells = {count, width}, .codes = width, .weights = {count, width}};
+  const auto table = [&](std::size_t first, std::size_t count, const auto& of_code) {
+    Matrix<float> cells(count, width);
     for (std::size_t row = 0; row < count; ++row) {
-      for (std::size_t i = 0; i < width; ++i) {
-        const std::uint8_t code = rows.columns[i].codes[first + row];
-        some.cells(row, i) = code;
-        some.weights(row, i) = weights[i][code];
-      }
+      for (std::size_t i = 0; i < width; ++i) cells(row, i) = of_code(i, rows.columns[i].codes[first + row]);
     }
-    return some;
+    return cells;
   };
-  return share_of_release(points(0, rows.candidates), points(rows.candidates, rows.release), view.targets);
+  const auto itself = [](std::size_t /*column*/, std::uint8_t code) { return code; };
+  const auto weight = [&](std::size_t column, std::uint8_t code) { return weights[column][code]; };
+  return share_of_release(table(0, rows.candidates, itself), table(0, rows.candidates, weight),
+                          table(rows.candidates, rows.release, itself), view.targets);
 }
 
 }  // namespace synthwatch

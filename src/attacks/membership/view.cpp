@@ -59,24 +59,31 @@ const Scores& View::release_density() const {
 const Neighbours& View::release_costs(Space space) const {
   return release_costs_[static_cast<std::size_t>(space)].get([&] {
     if (space == Space::standard) return as_costs(nearest_release());
-    const Encoded encoded = encode(space);
-    return nearest_costs(first_targets(encoded.candidates), encoded.release, encoded.term, usual_neighbours);
+    return nearest_costs(first_targets(encoded_candidates(space)),
+                         encode_rows(space, of_release, first_indices(release.rows), false), term_of(space),
+                         usual_neighbours);
   });
 }
 
 const Neighbours& View::candidate_costs(Space space) const {
   return candidate_costs_[static_cast<std::size_t>(space)].get([&] {
     if (space == Space::standard) return as_costs(nearest_candidates());
-    const Encoded encoded = encode(space);
-    return nearest_costs(first_targets(encoded.candidates), encoded.candidates, encoded.term,
-                         usual_neighbours, true);
+    // Searching so many of them lengthens the distances by about 1%.
+    constexpr std::size_t most_searched = 16'384;
+    const Points& all = encoded_candidates(space);
+    const Indices own_rows = first_indices(targets);
+    return scan_costs(first_targets(all), all,
+                      {.term = term_of(space),
+                       .neighbours = usual_neighbours,
+                       .own_rows = own_rows,
+                       .most_rows = most_searched});
   });
 }
 
 const Rivalry& View::rivalry(Space space) const {
   return rivalry_[static_cast<std::size_t>(space)].get([&] {
-    const Neighbours& near = release_costs(space);
-    return Rivalry(encode(space), near);
+    return Rivalry(release_costs(space), encoded_candidates(space), term_of(space),
+                   [&](const Indices& rows) { return encode_rows(space, of_release, rows); });
   });
 }
 

@@ -7,6 +7,7 @@
 #include "attacks/membership/matching.hpp"
 #include "base/lazy.hpp"
 #include "space/density.hpp"
+#include "space/quantiles.hpp"
 #include "space/ranks.hpp"
 #include "space/standardiser.hpp"
 #include "synthwatch/audit.hpp"
@@ -27,6 +28,10 @@ enum class Space {
 
 inline constexpr std::array all_spaces{Space::standard, Space::whitened, Space::quantiles, Space::numbers,
                                        Space::ranks};
+
+inline PairTerm term_of(Space space) {
+  return space == Space::ranks ? PairTerm::log_rank : PairTerm::squared;
+}
 
 struct BinnedTables;
 struct FoundSubsets;
@@ -69,7 +74,8 @@ class View {
   /// The release's log density at each target.
   [[nodiscard]] const Scores& release_density() const;
 
-  /// Costs from each target to its nearest release rows, and to its nearest other candidates.
+  /// Costs from each target to its nearest release rows, and to its nearest other candidates. The second only
+  /// tells how crowded a place is, so among many candidates it may miss a few, except in the standard space.
   [[nodiscard]] const Neighbours& release_costs(Space space) const;
   [[nodiscard]] const Neighbours& candidate_costs(Space space) const;
   [[nodiscard]] const Rivalry& rivalry(Space space) const;
@@ -83,6 +89,13 @@ class View {
   template <class Value>
   using BySpace = std::array<Lazy<Value>, all_spaces.size()>;
 
+  enum Side { of_candidates, of_release };
+
+  /// Some rows of one table. Only queries need weights.
+  [[nodiscard]] Points encode_rows(Space space, Side side, std::span<const std::size_t> rows,
+                                   bool with_weights = true) const;
+  [[nodiscard]] Points encode_block(Space space, Side side, std::span<const std::size_t> rows) const;
+  [[nodiscard]] const Points& encoded_candidates(Space space) const;
   [[nodiscard]] Points first_targets(const Points& encoded) const {
     return encoded.take(first_indices(targets));
   }
@@ -91,6 +104,9 @@ class View {
   Lazy<Encoded> standard_;
   Lazy<Points> standard_targets_;
   Lazy<std::array<Ranked, 2>> ranked_;
+  Lazy<LinearMap> whitening_;
+  Lazy<QuantileEncoder> quantile_encoder_;
+  BySpace<Points> encoded_candidates_;
   Lazy<Neighbours> nearest_release_;
   Lazy<Neighbours> nearest_release_ordinal_;
   Lazy<Neighbours> nearest_candidates_;

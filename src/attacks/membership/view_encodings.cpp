@@ -1,5 +1,4 @@
 #include "attacks/membership/view.hpp"
-#include "space/quantiles.hpp"
 
 namespace synthwatch {
 namespace {
@@ -46,24 +45,51 @@ const std::array<Ranked, 2>& View::ranked() const {
   return ranked_.get([&] { return rank_together(candidates, release); });
 }
 
-Encoded View::encode(Space space) const {
+Points View::encode_block(Space space, Side side, std::span<const std::size_t> rows) const {
+  const auto frame = [&] { return take_rows(side == of_candidates ? candidates : release, rows); };
+  const auto in_standard = [&] {
+    return (side == of_candidates ? standard().candidates : standard().release).take(rows);
+  };
   switch (space) {
-    case Space::whitened: {
-      const LinearMap map = whitening(numbers_of(standard().release));
-      return {with_mapped_numbers(standard().candidates, map), with_mapped_numbers(standard().release, map)};
-    }
-    case Space::quantiles: {
-      const QuantileEncoder encoder(candidates);
-      return {encoder(candidates, light_mismatch), encoder(release, light_mismatch)};
-    }
+    case Space::whitened:
+      return with_mapped_numbers(in_standard(),
+                                 whitening_.get([&] { return whitening(numbers_of(standard().release)); }));
+    case Space::quantiles:
+      return quantile_encoder_.get([&] { return QuantileEncoder(candidates); })(frame(), light_mismatch);
     case Space::numbers:
-      return {standardiser().numbers_only(candidates), standardiser().numbers_only(release)};
+      return standardiser().numbers_only(frame());
     case Space::ranks:
-      return {ranked()[0].closeness(rank_slack), ranked()[1].closeness(rank_slack), PairTerm::log_rank};
+      return ranked()[side].take(rows).closeness(rank_slack);
     case Space::standard:
       break;
   }
-  return standard();
+  return in_standard();
+}
+
+Points View::encode_rows(Space space, Side side, std::span<const std::size_t> rows, bool with_weights) const {
+  // A block at a time, since each step on the way would take as much memory as the result.
+  constexpr std::size_t block_rows = 32'768;
+  Points all = encode_block(space, side, {});
+  all.cells = {rows.size(), all.cells.columns()};
+  all.weights = {with_weights && space == Space::ranks ? rows.size() : 0, all.weights.columns()};
+  for (std::size_t first = 0; first < rows.size(); first += block_rows) {
+    const Points block =
+        encode_block(space, side, rows.subspan(first, std::min(block_rows, rows.size() - first)));
+    std::ranges::copy(block.cells.values(), all.cells.row(first).data());
+    if (all.weights.rows() > 0) std::ranges::copy(block.weights.values(), all.weights.row(first).data());
+  }
+  return all;
+}
+
+const Points& View::encoded_candidates(Space space) const {
+  if (space == Space::standard) return standard().candidates;
+  return encoded_candidates_[static_cast<std::size_t>(space)].get(
+      [&] { return encode_rows(space, of_candidates, first_indices(candidates.rows)); });
+}
+
+Encoded View::encode(Space space) const {
+  return {encoded_candidates(space), encode_rows(space, of_release, first_indices(release.rows)),
+          term_of(space)};
 }
 
 }  // namespace synthwatch
