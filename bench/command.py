@@ -13,7 +13,7 @@ from typing import Any
 import pandas as pd
 
 ROOT = Path(__file__).parents[1]
-BINARY = ROOT / "build" / "synthwatch"
+BINARY = Path(os.environ.get("SYNTHWATCH_BINARY", ROOT / "build" / "synthwatch"))
 DATA = Path(os.environ.get("SYNTHWATCH_DATA", ROOT.parent / "shared" / "data"))
 
 
@@ -27,9 +27,9 @@ class Refused(RuntimeError):
     """The command took its input for bad."""
 
 
-def run(*arguments: object) -> Cost:
+def run(*arguments: object, binary: Path | None = None) -> Cost:
     """Any verdict is a success. Bad input is not. GNU time keeps our own memory out of the peak."""
-    command = ["time", "-q", "-f", "%M", str(BINARY), *map(str, arguments), "--quiet"]
+    command = ["time", "-q", "-f", "%M", str(binary or BINARY), *map(str, arguments), "--quiet"]
     start = time.perf_counter()
     finished = subprocess.run(command, capture_output=True, text=True)
     if finished.returncode == 2:

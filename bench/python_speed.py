@@ -12,8 +12,8 @@ import polars as pl
 import pyarrow as pa
 import synthwatch
 from command import run
+from shapes import ROLES
 
-ROLES = ("train", "holdout", "synthetic")
 KINDS: dict[str, Callable[[Any], Any]] = {
     "pandas": lambda frame: frame,
     "polars": pl.from_pandas,

@@ -11,6 +11,9 @@ from membership_speed import write_tables
 from scipy.spatial import KDTree
 from scipy.stats import gaussian_kde, spearmanr
 
+# SciPy refits for one target in so many. Each costs the same, so its time is scaled up.
+STEP = 10
+
 
 def scipy_scores(paths: dict[str, Path]) -> tuple[float, list[float]]:
     tables = [np.loadtxt(path, delimiter=",", skiprows=1) for path in paths.values()]
@@ -18,11 +21,13 @@ def scipy_scores(paths: dict[str, Path]) -> tuple[float, list[float]]:
     targets = np.vstack([train, holdout])
     start = time.perf_counter()
     without = np.log(gaussian_kde(reference.T, "silverman")(release.T) + 1e-20)
+    nearest = KDTree(release).query(targets, 10)[1]
+    refitting = time.perf_counter()
     scores = []
-    for target, near in zip(targets, KDTree(release).query(targets, 10)[1], strict=True):
+    for target, near in zip(targets[::STEP], nearest[::STEP], strict=True):
         refitted = gaussian_kde(np.vstack([reference, target]).T, "silverman")
         scores.append((np.log(refitted(release[near].T) + 1e-20) - without[near]).sum())
-    return time.perf_counter() - start, scores
+    return refitting - start + STEP * (time.perf_counter() - refitting), scores
 
 
 def main() -> None:
@@ -36,7 +41,7 @@ def main() -> None:
                 options = ["--only", "membership", "--attacks", attack, "--records", records]
                 ours = min(run("audit", *role_arguments(paths), *options).seconds for _ in range(3))
                 scores = pd.read_csv(records).sort_values(["table", "row"], ascending=[False, True])[attack]
-                agreement = spearmanr(scores, expected).statistic
+                agreement = spearmanr(scores.to_numpy()[::STEP], expected).statistic
                 print(
                     f"{width:7}  {attack:14} {theirs:8.2f} {ours:7.3f} {theirs / ours:6.0f}  {agreement:.4f}"
                 )

@@ -1,9 +1,7 @@
 # Anonymeter pins an old NumPy, so it has an environment of its own.
 ANONYMETER_VENV := build/venv-anonymeter
 
-.PHONY: bench bench-peers compare-anonymeter
-
-bench: bench-peers
+.PHONY: bench-peers compare-anonymeter
 
 bench-peers: all $(ANONYMETER_VENV)/ready
 	$(ANONYMETER_VENV)/bin/python bench/peers.py $(DATA)/releases/aids_avatar_0

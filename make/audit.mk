@@ -1,23 +1,4 @@
-# OpenBLAS must be free to pick its fastest kernels for the peers.
-BENCH := env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE $(VENV)/bin/python
-
-.PHONY: bench bench-membership bench-kernels bench-shapes calibration leaks strength
-
-bench: bench-membership bench-kernels bench-shapes
-
-bench-membership: all $(VENV)/ready
-	$(BENCH) bench/membership_speed.py
-	$(BENCH) bench/refit.py
-
-bench-kernels: configure $(VENV)/ready
-	cmake --build build -j $(JOBS) --target tile_loop
-	$(VENV)/bin/pip install -q -r requirements/bench-kernels.txt
-	build/tile_loop rate
-	$(BENCH) bench/neighbours.py
-
-bench-shapes: all $(VENV)/ready
-	$(BENCH) bench/shapes.py
-	$(BENCH) bench/linked_scale.py
+.PHONY: calibration leaks strength
 
 calibration: all $(VENV)/ready
 	cmake --build build -j $(JOBS) --target synthwatch_tests

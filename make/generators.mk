@@ -1,6 +1,4 @@
-.PHONY: bench bench-generate linkage
-
-bench: bench-generate
+.PHONY: bench-generate linkage
 
 bench-generate: all $(VENV)/ready
 	$(BENCH) bench/generate.py

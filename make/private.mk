@@ -1,9 +1,7 @@
 # dpmm pins an old NumPy and pandas, so it has an environment of its own.
 DPMM_VENV := build/venv-dpmm
 
-.PHONY: bench bench-private
-
-bench: bench-private
+.PHONY: bench-private
 
 bench-private: all $(DPMM_VENV)/ready
 	$(DPMM_VENV)/bin/python bench/private_sizes.py

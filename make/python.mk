@@ -1,7 +1,6 @@
-.PHONY: python stubs test-python test-package bench bench-python
+.PHONY: python stubs test-python test-package
 
 test: test-python test-package
-bench: bench-python
 
 # Builds the module against the libraries in build/. Import it with PYTHONPATH=build/python.
 python: configure $(VENV)/ready
@@ -18,8 +17,3 @@ test-python: python
 
 test-package: all $(VENV)/ready
 	$(PYTEST) tests/package/test_cmake_package.py
-
-bench-python: python
-	@$(INSTALL) time
-	PYTHONPATH=build/python $(VENV)/bin/python bench/python_speed.py
-	PYTHONPATH=build/python $(VENV)/bin/python bench/calls.py

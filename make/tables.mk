@@ -2,9 +2,7 @@ TABLES_VENV := build/venv-tables
 FUZZ_SECONDS ?= 180
 FUZZ_UNITS := $(addprefix build/units/src_,base.cpp options.cpp table.cpp io.cpp)
 
-.PHONY: bench bench-tables fuzz
-
-bench: bench-tables
+.PHONY: bench-tables fuzz
 
 bench-tables: configure $(TABLES_VENV)/ready
 	cmake --build build -j $(JOBS) --target read_tables
