@@ -17,6 +17,10 @@ namespace {
 
 /// Often enough that even the widest table stops within a second.
 constexpr std::size_t rows_between_checks = 256;
+/// Text is parsed side by side in pieces of about this size, whose cells stay in the cache...
+constexpr std::size_t piece_bytes = std::size_t{1} << 19;
+/// ...and so many pieces at a time, which bounds the memory that they take before they are joined.
+constexpr std::size_t pieces_at_a_time = 32;
 
 /// A column of the file while it is read. R writes a missing value as NA and quotes the label "NA", so where
 /// a column has both, the bare ones are missing.
@@ -31,6 +35,12 @@ struct CsvCells {
     if (cell == "NA" && is_quoted) has_quoted_na = true;
   }
 
+  void append(const CsvCells& later, std::size_t first_row) {
+    builder.append(later.builder);
+    for (const std::size_t row : later.bare_nas) bare_nas.push_back(first_row + row);
+    has_quoted_na = has_quoted_na || later.has_quoted_na;
+  }
+
   Column finish() && {
     Column column = std::move(builder).finish();
     for (const std::size_t row : has_quoted_na ? bare_nas : Indices()) column.codes[row] = -1;
@@ -43,44 +53,108 @@ bool repeats_header(const CsvRecord& record, std::span<const std::string> names)
   return names.size() > 1 && std::ranges::equal(std::span(record.cells).first(names.size()), names, {}, trim);
 }
 
-/// The rows of the layout's body, with their numbers not yet settled.
-Table read_rows(const Layout& layout, const std::string& source) {
-  const std::size_t width = layout.names.size();
-  const std::size_t lines = std::ranges::count(layout.body, '\n');
-  const std::size_t expected = std::min({lines, layout.body.size() / width, limits::cells / width}) + 1;
-  auto columns = tabulate(width, [&](std::size_t i) { return CsvCells{{layout.names[i], expected}}; });
-  std::size_t rows = 0;
+/// Consecutive rows of a file, up to the first that cannot be read.
+struct CsvRows {
+  std::vector<CsvCells> columns;
+  std::size_t count = 0;
   bool has_repeats = false;
-  const CsvFault fault = parse_csv(layout.body, layout.delimiter, [&](const CsvRecord& record) {
+  /// What is wrong with the next row: a fault, or so many cells where the header has another number.
+  CsvFault fault = CsvFault::none;
+  std::size_t odd_cells = 0;
+
+  /// With room for the rows of `text`.
+  static CsvRows reserved(const Layout& layout, std::string_view text) {
+    const std::size_t width = layout.names.size();
+    const std::size_t lines = std::ranges::count(text, '\n');
+    const std::size_t expected = std::min({lines, text.size() / width, limits::cells / width}) + 1;
+    return {tabulate(width, [&](std::size_t i) { return CsvCells{{layout.names[i], expected}}; })};
+  }
+};
+
+/// `text` starts at a record.
+CsvRows parse_rows(const Layout& layout, std::string_view text) {
+  const std::size_t width = layout.names.size();
+  CsvRows rows = CsvRows::reserved(layout, text);
+  rows.fault = parse_csv(text, layout.delimiter, [&](const CsvRecord& record) {
     const std::span<const std::string> cells = record.cells;
     // A lone "" is how a row of missing values is told from an empty line.
     if (record.filled == 0 && (cells.size() != width || std::ranges::count(record.is_quoted, 1) != 1))
       return true;
     if (cells.size() < width || !std::ranges::all_of(cells.subspan(width), &std::string::empty)) {
-      fail(
-          "{}: row {} has {} where the header has {}; correct the row, and put quotes around text that "
-          "holds the separator",
-          source, rows + 1, counted(cells.size(), "cell"), width);
+      rows.odd_cells = cells.size();
+      return false;
     }
-    if (repeats_header(record, layout.names)) return has_repeats = true;
-    for (std::size_t i = 0; i < width; ++i) columns[i].add(cells[i], record.is_quoted[i] != 0, rows);
-    if (++rows * width > limits::cells) {
-      fail("{} has more than {} cells, which is the limit; use a sample of its rows", source, limits::cells);
-    }
-    if (rows % rows_between_checks == 0) check_cancelled();
-    return true;
+    if (repeats_header(record, layout.names)) return rows.has_repeats = true;
+    for (std::size_t i = 0; i < width; ++i)
+      rows.columns[i].add(cells[i], record.is_quoted[i] != 0, rows.count);
+    if (++rows.count % rows_between_checks == 0) check_cancelled();
+    return rows.count * width <= limits::cells;
   });
-  if (fault == CsvFault::open_quote) {
-    fail("{}: row {} opens a quote that is not closed; close it, and double any quote in a cell", source,
-         rows + 1);
+  return rows;
+}
+
+/// Throws for the row that ends the piece early. `before` rows precede the piece.
+void check_piece(const CsvRows& piece, std::size_t before, const std::string& source) {
+  const std::size_t width = piece.columns.size();
+  const std::size_t row = before + piece.count + 1;
+  if ((row - 1) * width > limits::cells)
+    fail("{} has more than {} cells, which is the limit; use a sample of its rows", source, limits::cells);
+  if (piece.odd_cells > 0) {
+    fail(
+        "{}: row {} has {} where the header has {}; correct the row, and put quotes around text that "
+        "holds the separator",
+        source, row, counted(piece.odd_cells, "cell"), width);
   }
-  if (fault == CsvFault::long_cell) {
+  if (piece.fault == CsvFault::open_quote)
+    fail("{}: row {} opens a quote that is not closed; close it, and double any quote in a cell", source,
+         row);
+  if (piece.fault == CsvFault::long_cell) {
     fail("{}: row {} has a cell longer than {} MiB, which is the limit; shorten it, or close its quote",
-         source, rows + 1, limits::cell_bytes >> 20);
+         source, row, limits::cell_bytes >> 20);
+  }
+}
+
+/// The first pieces of the text. Each ends with a line, after an even number of quotes: at a record's end,
+/// unless a quote is out of place.
+std::vector<std::string_view> first_pieces(std::string_view text) {
+  std::vector<std::string_view> pieces;
+  while (!text.empty() && pieces.size() < pieces_at_a_time) {
+    std::size_t end = 0;
+    std::ptrdiff_t quotes = 0;
+    for (std::size_t least = piece_bytes; end == 0 || (quotes % 2 == 1 && end < text.size()); least = end) {
+      const std::size_t begin = std::exchange(end, end_of_line(text, least));
+      quotes += std::ranges::count(text.substr(begin, end - begin), '"');
+    }
+    pieces.push_back(text.substr(0, end));
+    text.remove_prefix(end);
+  }
+  return pieces;
+}
+
+/// The rows of the layout's body, with their numbers not yet settled.
+Table read_rows(const Layout& layout, const std::string& source) {
+  CsvRows all = CsvRows::reserved(layout, layout.body);
+  for (std::string_view rest = layout.body; !rest.empty();) {
+    std::vector<std::string_view> texts = first_pieces(rest);
+    std::vector<CsvRows> pieces(texts.size());
+    parallel_for(pieces.size(), [&](std::size_t i) { pieces[i] = parse_rows(layout, texts[i]); });
+    Indices first_rows;
+    for (std::size_t i = 0; i < pieces.size() && !rest.empty(); ++i) {
+      // The cut may have been within a cell, so the rest of the file is read as one piece.
+      if (pieces[i].fault == CsvFault::open_quote) pieces[i] = parse_rows(layout, texts[i] = rest);
+      check_piece(pieces[i], all.count, source);
+      first_rows.push_back(std::exchange(all.count, all.count + pieces[i].count));
+      all.has_repeats = all.has_repeats || pieces[i].has_repeats;
+      rest.remove_prefix(texts[i].size());
+    }
+    parallel_for(all.columns.size(), [&](std::size_t column) {
+      for (std::size_t i = 0; i < first_rows.size(); ++i)
+        all.columns[column].append(pieces[i].columns[column], first_rows[i]);
+    });
   }
   Table table{.source = source, .notes = layout.notes, .left_out = layout.left_out};
-  for (CsvCells& column : columns) table.columns.push_back(std::move(column).finish());
-  if (has_repeats) table.notes.push_back(source + ": rows that repeat the header are left out.");
+  for (CsvCells& column : all.columns) table.columns.push_back(std::move(column).finish());
+  if (all.has_repeats) table.notes.push_back(source + ": rows that repeat the header are left out.");
   return table;
 }
 

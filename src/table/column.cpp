@@ -56,6 +56,19 @@ void ColumnBuilder::add(std::string_view cell) {
   column_.codes.push_back(words_.add(without_formula_guard(cell)));
 }
 
+void ColumnBuilder::append(const ColumnBuilder& later) {
+  const std::vector<std::string>& words = later.words_.words();
+  const auto new_codes = tabulate(words.size(), [&](std::size_t i) { return words_.add(words[i]); });
+  const Column& more = later.column_;
+  if (!words.empty()) {
+    column_.codes.reserve(column_.numbers.capacity());
+    column_.codes.resize(column_.numbers.size(), -1);
+  }
+  for (const std::int32_t code : more.codes) column_.codes.push_back(code < 0 ? -1 : new_codes[code]);
+  column_.numbers.insert(column_.numbers.end(), more.numbers.begin(), more.numbers.end());
+  column_.places.insert(column_.places.end(), more.places.begin(), more.places.end());
+}
+
 Column ColumnBuilder::finish() && {
   column_.words = std::move(words_).release();
   if (!column_.words.empty()) column_.codes.resize(column_.numbers.size(), -1);

@@ -19,6 +19,8 @@ class ColumnBuilder {
  public:
   ColumnBuilder(std::string name, std::size_t expected_rows);
   void add(std::string_view cell);
+  /// Adds the cells of the rows that follow.
+  void append(const ColumnBuilder& later);
   Column finish() &&;
 
  private:

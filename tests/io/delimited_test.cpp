@@ -152,6 +152,25 @@ TEST(Delimited, AQuoteOutOfPlaceIsTextUnlessItRunsRowsTogether) {
   EXPECT_THAT(csv_refusal("a,b\n1,\"x\n2,5'11\" tall\n3,\"z\"\n"), HasSubstr("row 1 opens a quote"));
 }
 
+TEST(Delimited, ALongFileIsReadInPiecesAsItWouldBeWhole) {
+  const std::string note = "\"" + std::string(500, 'x') + "\nand more\"";
+  for (const std::string first_cell : {"NA", "5'11\""}) {  // A stray quote misleads the choice of pieces.
+    std::string text = "label,row,note\n" + first_cell + ",0,\n";
+    for (int row = 1; row < 3000; ++row) text += fmt::format("l{},{},{}\n", row / 1000, row, note);
+    const Table table = csv(text + "\"NA\",late,\n");
+    ASSERT_EQ(table.rows(), 3001U);
+    EXPECT_EQ(cell_text(table.columns[0], 0), first_cell == "NA" ? "" : first_cell);
+    for (std::size_t row = 1; row < 3000; ++row) {
+      EXPECT_EQ(cell_text(table.columns[0], row), fmt::format("l{}", row / 1000));
+      EXPECT_EQ(cell_text(table.columns[1], row), std::to_string(row));
+    }
+    EXPECT_EQ(cell_text(table.columns[0], 3000), "NA");
+    EXPECT_EQ(cell_text(table.columns[1], 3000), "late");
+    EXPECT_EQ(table.columns[2].words.size(), 1U);
+    EXPECT_THAT(csv_refusal(text + "a,1,b,c\nl0,1,\n"), HasSubstr("row 3001 has 4 cells"));
+  }
+}
+
 TEST(ToCsv, TakenRowsLoseNothing) {
   const std::string header = "code,id,price,phone,day,text\n";
   const std::string row = "007,12345678901234567890,1.50,+33612345678,31/01/2024,\" a \"\"b\"\"\n\"\n";
