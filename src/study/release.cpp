@@ -7,10 +7,10 @@
 #include "base/wording.hpp"
 #include "io/bytes.hpp"
 #include "io/delimited.hpp"
+#include "persons/owners.hpp"
 #include "sections/evidence.hpp"
 #include "study/job_dispatch.hpp"
 #include "study/tasks.hpp"
-#include "synthwatch/split.hpp"
 
 namespace synthwatch {
 namespace {
@@ -20,12 +20,8 @@ Generated generate_in_secret(const Table& real, const std::string& outside, cons
                              const AssessOptions& study) {
   const ColumnOptions& columns = options.columns;
   if (options.generator) return generate(real, {.generator = *options.generator, .columns = columns});
-  std::size_t wanted = real.rows();
-  if (!real.linked.empty()) {
-    const Split parts =
-        split(real, {study.holdout_share, columns.by, options.seed, columns.schema, columns.ignore});
-    wanted = parts.members + parts.non_members;
-  }
+  const std::size_t wanted =
+      real.linked.empty() ? real.rows() : find_owners(real, plan_links(real, columns)).persons();
   std::random_device system("/dev/urandom");
   return {make_release(real, wanted, system(), outside, options, {study.outside}).table};
 }

@@ -35,6 +35,17 @@ void expect_leak(const AuditInputs& inputs, FindingKind kind, const AuditOptions
   EXPECT_TRUE(has_finding(result, kind)) << to_text(result);
 }
 
+TEST(RepeatedPersons, AFewLabelsUnderAPersonsNameAreASiteUnlessAnotherColumnStaysWithThem) {
+  Table table = simulate_trial(trial_rows, 1);
+  const auto add = [&](const char* name) {
+    table.columns.push_back(
+        text_column(name, tabulate(trial_rows, [](std::size_t row) { return random_id(row % 5); })));
+    return find_repeated_persons(align(std::array<const Table*, 1>{&table}, 1, {}).tables).has_value();
+  };
+  EXPECT_FALSE(add("customerID"));
+  EXPECT_TRUE(add("birthplace"));
+}
+
 TEST(LeakFound, ACopy) {
   const Trial trial(trial_rows);
   expect_leak(trial.inputs(shuffled(trial.train)), FindingKind::copies);
