@@ -5,6 +5,7 @@
 #include "base/sequences.hpp"
 #include "kernels/product.hpp"
 #include "stats/linear_algebra.hpp"
+#include "stats/summaries.hpp"
 
 namespace synthwatch {
 namespace {
@@ -100,6 +101,13 @@ std::vector<double> Logistic::log_odds(const Matrix<float>& features) const {
     return std::transform_reduce(features.row(row).begin(), features.row(row).end(), weights_.begin(),
                                  weights_.back());
   });
+}
+
+Indices Logistic::weightiest(std::size_t most) const {
+  Indices order =
+      ascending_order(tabulate(weights_.size() - 1, [&](std::size_t i) { return -std::abs(weights_[i]); }));
+  order.resize(std::min(order.size(), most));
+  return order;
 }
 
 }  // namespace synthwatch

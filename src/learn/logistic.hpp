@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "base/matrix.hpp"
+#include "base/sequences.hpp"
 
 namespace synthwatch {
 
@@ -19,6 +20,9 @@ class Logistic {
   static Logistic favouring_few(const Matrix<float>& features, std::span<const float> labels);
 
   [[nodiscard]] std::vector<double> log_odds(const Matrix<float>& features) const;
+
+  /// The `most` features with the largest weights, of either sign.
+  [[nodiscard]] Indices weightiest(std::size_t most) const;
 
  private:
   explicit Logistic(std::size_t features) : weights_(features + 1) {}

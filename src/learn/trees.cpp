@@ -45,6 +45,11 @@ std::shared_ptr<void> data_matrix(const Matrix<float>& features) {
   return {handle, XGDMatrixFree};
 }
 
+/// Sets a figure for each row, if there are any.
+void set_row_figures(DMatrixHandle rows, const char* name, std::span<const float> figures) {
+  if (!figures.empty()) check_call(XGDMatrixSetFloatInfo(rows, name, figures.data(), figures.size()));
+}
+
 void configure(BoosterHandle booster, const TreeOptions& options, std::span<const float> labels) {
   const auto set = [&](const char* name, const auto& value) {
     check_call(XGBoosterSetParam(booster, name, fmt::format("{}", value).c_str()));
@@ -56,6 +61,7 @@ void configure(BoosterHandle booster, const TreeOptions& options, std::span<cons
   set("eta", options.learning_rate);
   set("num_parallel_tree", options.trees_per_round);
   set("subsample", options.row_share);
+  set("colsample_bytree", options.tree_column_share);
   set("colsample_bylevel", options.column_share);
   set("min_child_weight", options.leaf_weight);
   set("lambda", options.ridge);
@@ -76,12 +82,13 @@ void configure(BoosterHandle booster, const TreeOptions& options, std::span<cons
 }  // namespace
 
 Trees::Trees(const Matrix<float>& features, std::span<const float> labels, const TreeOptions& options,
-             std::span<const float> weights) {
+             std::span<const float> weights, std::span<const float> starts) {
   const OneThread one_thread;
   const std::shared_ptr<void> data = data_matrix(features);
   DMatrixHandle rows = data.get();
-  check_call(XGDMatrixSetFloatInfo(rows, "label", labels.data(), labels.size()));
-  if (!weights.empty()) check_call(XGDMatrixSetFloatInfo(rows, "weight", weights.data(), weights.size()));
+  set_row_figures(rows, "label", labels);
+  set_row_figures(rows, "weight", weights);
+  set_row_figures(rows, "base_margin", starts);
   BoosterHandle booster = nullptr;
   check_call(XGBoosterCreate(&rows, 1, &booster));
   booster_ = {booster, XGBoosterFree};
@@ -92,12 +99,14 @@ Trees::Trees(const Matrix<float>& features, std::span<const float> labels, const
   }
 }
 
-std::vector<double> Trees::predict(const Matrix<float>& features) const {
+std::vector<double> Trees::predict(const Matrix<float>& features, std::span<const float> starts) const {
   if (features.rows() == 0) return {};
   const OneThread one_thread;
+  const std::shared_ptr<void> data = data_matrix(features);
+  set_row_figures(data.get(), "base_margin", starts);
   bst_ulong count = 0;
   const float* predictions = nullptr;
-  check_call(XGBoosterPredict(booster_.get(), data_matrix(features).get(), 0, 0, 0, &count, &predictions));
+  check_call(XGBoosterPredict(booster_.get(), data.get(), 0, 0, 0, &count, &predictions));
   return {predictions, predictions + count};
 }
 

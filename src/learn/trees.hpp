@@ -23,7 +23,8 @@ struct TreeOptions {
   int depth = 6;
   double learning_rate = 0.3;
   double row_share = 1;
-  /// Of the columns, at each level of a tree.
+  /// Of the columns for each tree, and of those at each of its levels.
+  double tree_column_share = 1;
   double column_share = 1;
   /// The least sum of weights times curvatures in a leaf: a quarter for each undecided row of two classes.
   double leaf_weight = 1;
@@ -37,11 +38,13 @@ struct TreeOptions {
 /// missing value.
 class Trees {
  public:
-  /// Without `weights`, every row weighs 1.
+  /// Without `weights`, every row weighs 1. With `starts`, the trees correct those predictions of another
+  /// model, which `predict` then needs too.
   Trees(const Matrix<float>& features, std::span<const float> labels, const TreeOptions& options,
-        std::span<const float> weights = {});
+        std::span<const float> weights = {}, std::span<const float> starts = {});
 
-  [[nodiscard]] std::vector<double> predict(const Matrix<float>& features) const;
+  [[nodiscard]] std::vector<double> predict(const Matrix<float>& features,
+                                            std::span<const float> starts = {}) const;
 
  private:
   std::shared_ptr<void> booster_;

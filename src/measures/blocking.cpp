@@ -15,19 +15,10 @@ namespace {
 constexpr std::size_t most_unblocked_rows = 8000;
 /// A blurred copy survives the cuts of one blocking about half the time, so it misses all in 1 case of 16.
 constexpr std::size_t blocking_count = 4;
-/// Blocks are as large as this many pairs in a blocking allow, and at least `least_block_rows`.
-constexpr std::size_t pairs_in_a_blocking = 40'000'000;
-constexpr std::size_t least_block_rows = 128;
-
-/// The real rows, then the release's, under one numbering.
-struct StackedPoints {
-  const Points& real;
-  const Points& release;
-
-  [[nodiscard]] float cell(std::size_t row, std::size_t column) const {
-    return row < real.rows() ? real.cells(row, column) : release.cells(row - real.rows(), column);
-  }
-};
+/// Blocks have as many real rows as this many pairs in a blocking allow, and may always have
+/// `least_block_rows`. Each real row is compared with the release's rows in its block, however many.
+constexpr std::size_t pairs_in_a_blocking = 27'000'000;
+constexpr std::size_t least_block_rows = 64;
 
 struct Cut {
   std::size_t column;
@@ -36,13 +27,12 @@ struct Cut {
 
 /// Cuts a random column in a wide gap near its middle, where few rows are blurred across. None if the rows
 /// seem to be all equal.
-std::optional<Cut> choose_cut(const StackedPoints& points, std::span<const std::size_t> rows,
-                              Random& random) {
+std::optional<Cut> choose_cut(const Points& real, const Indices& rows, Random& random) {
   constexpr std::size_t attempts = 64;
   std::array<float, 16> sample{};
   for (std::size_t attempt = 0; attempt < attempts; ++attempt) {
-    const std::size_t column = random.below(points.real.cells.columns());
-    for (float& cell : sample) cell = points.cell(rows[random.below(rows.size())], column);
+    const std::size_t column = random.below(real.cells.columns());
+    for (float& cell : sample) cell = real.cells(rows[random.below(rows.size())], column);
     std::ranges::sort(sample);
     // The later attempts settle for a lopsided cut.
     const std::size_t margin = attempt < attempts / 2 ? sample.size() / 4 : 1;
@@ -57,35 +47,34 @@ std::optional<Cut> choose_cut(const StackedPoints& points, std::span<const std::
   return {};
 }
 
-Blocking random_blocking(const StackedPoints& points, std::size_t block_rows, Random random) {
-  const std::size_t real_rows = points.real.rows();
-  Indices rows = first_indices(real_rows + points.release.rows());
-  Blocking blocks;
-  std::vector<std::span<std::size_t>> pending{rows};
-  while (!pending.empty()) {
-    check_cancelled();
-    const std::span<std::size_t> part = pending.back();
-    pending.pop_back();
-    if (part.size() <= block_rows) {
-      Block& block = blocks.emplace_back();
-      for (const std::size_t row : part) {
-        if (row < real_rows) {
-          block.real.push_back(row);
-        } else {
-          block.release.push_back(row - real_rows);
-        }
-      }
-      continue;
+/// Moves the rows above the cut out of `rows`, or without a cut the second half of them. Both parts keep
+/// their order, so that they are read from memory in order.
+Indices split_off(Indices& rows, const Points& points, const std::optional<Cut>& cut) {
+  Indices above(rows.size());
+  std::size_t kept = 0;
+  for (std::size_t i = 0; i < above.size(); ++i) {
+    const std::size_t row = rows[i];
+    const bool stays = cut ? points.cells(row, cut->column) <= cut->threshold : 2 * i < above.size();
+    // Which side it is cannot be predicted, so the row is written to both.
+    rows[kept] = above[i - kept] = row;
+    kept += stays ? 1 : 0;
+  }
+  above.resize(rows.size() - kept);
+  rows.resize(kept);
+  above.shrink_to_fit();
+  rows.shrink_to_fit();
+  return above;
+}
+
+Blocking random_blocking(const Points& real, const Points& release, std::size_t block_rows, Random random) {
+  Blocking blocks{{first_indices(real.rows()), first_indices(release.rows())}};
+  for (std::size_t i = 0; i < blocks.size(); ++i) {
+    while (blocks[i].real.size() > block_rows) {
+      check_cancelled();
+      const std::optional<Cut> cut = choose_cut(real, blocks[i].real, random);
+      Block above{split_off(blocks[i].real, real, cut), split_off(blocks[i].release, release, cut)};
+      blocks.push_back(std::move(above));
     }
-    std::size_t below = part.size() / 2;
-    if (const std::optional<Cut> cut = choose_cut(points, part, random)) {
-      // Rows that stay in order are read from memory in order.
-      below = std::stable_partition(
-                  part.begin(), part.end(),
-                  [&](std::size_t row) { return points.cell(row, cut->column) <= cut->threshold; }) -
-              part.begin();
-    }
-    pending.insert(pending.end(), {part.first(below), part.subspan(below)});
   }
   return blocks;
 }
@@ -96,9 +85,10 @@ std::vector<Blocking> random_blockings(const Points& real, const Points& release
   const std::size_t rows = real.rows() + release.rows();
   if (rows <= most_unblocked_rows || real.cells.columns() == 0) return {};
   const std::size_t block_rows = std::max(least_block_rows, pairs_in_a_blocking / rows);
+  if (real.rows() <= blocking_count * block_rows / 2) return {};  // Blocks would save no pairs.
   std::vector<Blocking> blockings(blocking_count);
   parallel_for(blockings.size(), [&](std::size_t i) {
-    blockings[i] = random_blocking({real, release}, block_rows, Random(seed, "blocking", i));
+    blockings[i] = random_blocking(real, release, block_rows, Random(seed, "blocking", i));
   });
   return blockings;
 }

@@ -66,14 +66,31 @@ Handful surer_count(const Handful& far, const Handful& many) {
                                                                                                        : many;
 }
 
+/// A pool's cells as ranks. The release's are held once, and without frequencies: only queries have weights.
+class RankedPool {
+ public:
+  explicit RankedPool(std::array<Ranked, 2> ranked)
+      : real(std::move(ranked[0])), release_{.cells = std::move(ranked[1].ranks)} {}
+
+  /// The release, with the same columns taken as codes. It serves until the next call.
+  const Points& release_like(const Points& queries) {
+    release_.codes = queries.codes;
+    return release_;
+  }
+
+  Ranked real;
+
+ private:
+  Points release_;
+};
+
 /// Pairs that share rare cells. A lead is the sum of -ln(frequency) over the cells that the partner has, less
 /// that for the next person: a release row comes about as close as that person, and needs luck for the rest.
 class EqualCells {
  public:
-  EqualCells(const PairPool& pool, const std::array<Ranked, 2>& ranked, std::span<const Blocking> blockings)
-      : pool_(pool) {
-    const Points real = ranked[0].shared_values();
-    const Points release{ranked[1].ranks, real.codes};
+  EqualCells(const PairPool& pool, RankedPool& ranked, std::span<const Blocking> blockings) : pool_(pool) {
+    const Points real = ranked.real.shared_values();
+    const Points& release = ranked.release_like(real);
     const double twin_nats = rarest_twins(real);
     for (const ClosePair& pair :
          close_pairs({real, release, PairTerm::squared, nats_between}, pool.persons, blockings)) {
@@ -210,7 +227,7 @@ class NearCells {
  public:
   /// `as_given` is the pool's release, or what that was rescaled from.
   NearCells(const PairPool& pool, const Points& standard_real, const Points& standard_release,
-            const std::array<Ranked, 2>& ranked, std::span<const Blocking> blockings, const Frame& as_given)
+            RankedPool& ranked, std::span<const Blocking> blockings, const Frame& as_given)
       : pool_(pool), is_rescaled_(&as_given != &pool.release) {
     const std::array hashes{row_hashes(pool.real), row_hashes(as_given)};
     // Equal rows have their own test. Twins stay as the controls of rows that only rescaling makes equal.
@@ -225,8 +242,8 @@ class NearCells {
       return static_cast<double>(standard_real.cells.columns()) / 2 *
              std::log((farther + floor) / (nearer + floor));
     };
-    const Points real = ranked[0].closeness(near_slack);
-    const Points release{ranked[1].ranks, real.codes};
+    const Points real = ranked.real.closeness(near_slack);
+    const Points& release = ranked.release_like(real);
     // A bland row is a little nearer to everybody than real rows are, which adds up over many columns. So a
     // near copy must be twice as near by distance, and by ranks gain more on each number than a middling one
     // does.
@@ -345,16 +362,17 @@ DistinctiveCopies find_distinctive_copies(const TypedTable& train, const TypedTa
   const Standardiser standardiser(basis, basis);
   const Points standard_real = standardiser.one_hot(real);
 
-  const Frame as_given = with_excluded(release, excluded);
+  // A release can be large, so it is copied only to add columns.
+  const Frame widened = excluded.empty() ? Frame() : with_excluded(release, excluded);
+  const Frame& as_given = excluded.empty() ? release.features : widened;
   DistinctiveCopies copies;
   // Adds to `copies`, and returns the best matches.
   const auto search = [&](const Frame& rows) {
     const bool is_rescaled = &rows != &as_given;
     const PairPool pool{real, rows, train.features.rows, persons, release_persons};
+    RankedPool ranked(rank_together(real, rows));
     const Points standard_rows = standardiser.one_hot(rows);
     const std::vector<Blocking> blockings = random_blockings(standard_real, standard_rows, seed);
-    std::array<Ranked, 2> ranked = rank_together(real, rows);
-    ranked[1].frequencies = {};
     if (!is_rescaled)
       copies.equal = judged(EqualCells(pool, ranked, blockings), pool, !blockings.empty(), copies);
     const NearCells near(pool, standard_real, standard_rows, ranked, blockings, as_given);

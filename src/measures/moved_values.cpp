@@ -7,9 +7,13 @@
 #include <set>
 #include <unordered_map>
 
+#include <array>
 #include "base/parallel.hpp"
+#include "base/sorted.hpp"
 #include "measures/matches.hpp"
+#include "space/standardiser.hpp"
 #include "stats/standouts.hpp"
+#include "stats/summaries.hpp"
 
 namespace synthwatch {
 namespace {
@@ -43,6 +47,8 @@ struct RealNumbers {
   /// The row of the one person who has each, or `shared`. The holdout's rows follow the training table's.
   std::vector<std::uint32_t> owners;
   double step = 0;
+  /// The most room that any value has.
+  double widest_room = 0;
 
   /// The distance from a value to the next one, or 0 unless it is one person's and clear of the others.
   [[nodiscard]] double room(std::size_t i, double tolerance = 0) const {
@@ -53,7 +59,11 @@ struct RealNumbers {
 
   /// The place of the telling value that `value` meets, or 0.
   [[nodiscard]] std::size_t met_by(double value, double tolerance) const {
-    const std::size_t i = std::ranges::lower_bound(values, value - tolerance) - values.begin();
+    return met_at(count_below(values, value - tolerance), value, tolerance);
+  }
+
+  /// The same, where the value at `i` is known to be the first that is not too low.
+  [[nodiscard]] std::size_t met_at(std::size_t i, double value, double tolerance) const {
     return i < values.size() && values[i] <= value + tolerance && room(i, tolerance) > 0 ? i : 0;
   }
 };
@@ -96,6 +106,7 @@ RealNumbers real_numbers(const Series& train, const Series& holdout, const Indic
   }
   real.step = rounding_step(real.values);
   const Indices telling = indices_where(real.values.size(), [&](std::size_t i) { return real.room(i) > 0; });
+  for (const std::size_t i : telling) real.widest_room = std::max(real.widest_room, real.room(i));
   return telling.size() < fewest_lone_values ? RealNumbers() : real;
 }
 
@@ -109,10 +120,7 @@ struct ReleasedNumbers {
 
 ReleasedNumbers released_numbers(const Series& series) {
   if (series.field->is_discrete()) return {};
-  std::vector<double> values = series.values;
-  std::erase_if(values, is_missing);
-  boost::sort::pdqsort(values.begin(), values.end());
-  values.erase(std::unique(values.begin(), values.end()), values.end());
+  std::vector<double> values = distinct_values(without_missing(series));
   if (values.size() < fewest_lone_values) return {};
   const std::size_t count = std::min(line_probes, values.size());
   // A prime above `line_probes` visits every place once.
@@ -143,10 +151,18 @@ void keep_better_change(UnitChange change, const ReleasedNumbers& released, cons
                         UnitChange& best) {
   const double tolerance = change.tolerance(released);
   if (!std::isfinite(tolerance) || !std::isfinite(change.intercept) || tolerance == 0) return;
-  for (std::size_t i = 0; i < released.probes.size(); ++i) {
-    if (i == first_line_probes && change.merit == 0) return;
-    if (const std::size_t met = real.met_by(change(released.probes[i]), tolerance))
-      change.merit += std::log(real.room(met) / std::max(2 * tolerance, real.step));
+  if (real.widest_room <= clear_steps * tolerance) return;
+  for (std::size_t first = 0; first < released.probes.size(); first += first_line_probes) {
+    const std::size_t count = std::min(first_line_probes, released.probes.size() - first);
+    std::array<double, first_line_probes> lowest{};
+    std::array<std::size_t, first_line_probes> places{};
+    for (std::size_t i = 0; i < count; ++i) lowest[i] = change(released.probes[first + i]) - tolerance;
+    count_each_below(real.values, std::span(lowest).first(count), places);
+    for (std::size_t i = 0; i < count; ++i) {
+      if (const std::size_t met = real.met_at(places[i], change(released.probes[first + i]), tolerance))
+        change.merit += std::log(real.room(met) / std::max(2 * tolerance, real.step));
+    }
+    if (change.merit == 0) return;
   }
   if (change.merit > best.merit) best = change;
 }

@@ -194,12 +194,13 @@ std::optional<OrderEvidence> compare_order(const Frame& train, const Frame& rele
     return !is_ordered(train.columns[i]) || !is_ordered(release.columns[i]);
   });
   if (unordered.empty()) return {};
-  const std::array points = [&] {
-    const Frame real = take_columns(train, unordered);
-    const Frame synthetic = take_columns(release, unordered);
+  const auto encoded = [](const Frame& real, const Frame& synthetic) {
     const Standardiser standardiser(real, synthetic);
     return std::array{standardiser.one_hot(real), standardiser.one_hot(synthetic)};
-  }();
+  };
+  const std::array points = unordered.size() == train.width()
+                                ? encoded(train, release)
+                                : encoded(take_columns(train, unordered), take_columns(release, unordered));
   // Reading backwards finds the order when many of the first rows are gone.
   std::array<OrderEvidence, 2> found;
   parallel_for(2, [&](std::size_t i) { found[i] = follow({points[0], points[1], i == 1}); });

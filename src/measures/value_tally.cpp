@@ -1,20 +1,20 @@
 #include "measures/value_tally.hpp"
 
 #include <algorithm>
-#include <boost/sort/pdqsort/pdqsort.hpp>
 #include <cmath>
 #include <numeric>
 
 #include "base/random.hpp"
+#include "base/sorted.hpp"
 #include "measures/matches.hpp"
+#include "stats/summaries.hpp"
 
 namespace synthwatch {
 namespace {
 
 enum Source : std::uint8_t { from_train, from_holdout, from_release };
 
-struct HeldValue {
-  double value;
+struct HeldCell {
   /// The table in the top two bits, then the person.
   std::uint32_t holder;
   std::uint32_t row;
@@ -31,15 +31,18 @@ double comparable(double value) {
 /// is read that many rows further on than the one before, which breaks the combinations up.
 std::vector<double> row_values(const Frame& frame, const Indices& columns, std::size_t shift = 0) {
   if (columns.size() == 1) return frame.columns[columns[0]].values;
-  return tabulate(frame.rows, [&](std::size_t row) {
-    std::uint64_t hash = 0;
-    bool is_empty = true;
-    for (std::size_t i = 0; i < columns.size(); ++i) {
-      const double cell = frame((row + i * shift) % frame.rows, columns[i]);
-      hash = mix_hash(hash, cell_key(comparable(cell)));
-      is_empty = is_empty && is_missing(cell);
+  std::vector<std::uint64_t> hashes(frame.rows);
+  std::vector<std::uint8_t> is_filled(frame.rows);
+  for (std::size_t i = 0; i < columns.size() && frame.rows > 0; ++i) {
+    const std::vector<double>& cells = frame.columns[columns[i]].values;
+    for (std::size_t row = 0, read = i * shift % frame.rows; row < frame.rows; ++row) {
+      hashes[row] = mix_hash(hashes[row], cell_key(comparable(cells[read])));
+      is_filled[row] |= is_missing(cells[read]) ? 0 : 1;
+      read = read + 1 == frame.rows ? 0 : read + 1;
     }
-    return is_empty ? missing : static_cast<double>(hash >> 11);
+  }
+  return tabulate(frame.rows, [&](std::size_t row) {
+    return is_filled[row] != 0 ? static_cast<double>(hashes[row] >> 11) : missing;
   });
 }
 
@@ -68,7 +71,8 @@ double combination_crowding(const std::vector<double>& ascending, const Frame& r
                             const Indices& columns) {
   const std::vector<double> broken = row_values(release, columns, release.rows / (columns.size() + 1) + 1);
   const auto met = std::ranges::count_if(broken, [&](double value) {
-    return !is_missing(value) && std::ranges::binary_search(ascending, value);
+    const std::size_t place = count_below(ascending, value);
+    return place < ascending.size() && ascending[place] == value;
   });
   return static_cast<double>(met) / static_cast<double>(std::max<std::size_t>(broken.size(), 1));
 }
@@ -98,18 +102,20 @@ double ValueCounter::size_ratio() const {
 }
 
 ValueTally ValueCounter::tally(const Indices& columns) const {
-  std::vector<HeldValue> cells;
+  std::vector<double> held;
+  std::vector<HeldCell> cells;
   for (const std::uint32_t source : {from_train, from_holdout, from_release}) {
     if (tables_[source] == nullptr) continue;
     const std::vector<double> values = row_values(tables_[source]->features, columns);
     for (std::uint32_t row = 0; row < values.size(); ++row) {
-      if (!is_missing(values[row]))
-        cells.push_back({comparable(values[row]),
-                         source << source_shift | static_cast<std::uint32_t>(persons_[source][row]), row});
+      if (is_missing(values[row])) continue;
+      held.push_back(comparable(values[row]));
+      cells.push_back({source << source_shift | static_cast<std::uint32_t>(persons_[source][row]), row});
     }
   }
-  boost::sort::pdqsort_branchless(cells.begin(), cells.end(),
-                                  [](const HeldValue& a, const HeldValue& b) { return a.value < b.value; });
+  const Indices order = ascending_order(held);
+  held = gather(held, order);
+  cells = gather(cells, order);
 
   const Frame& train = tables_[from_train]->features;
   const Field& field = train.field(columns[0]);
@@ -121,8 +127,9 @@ ValueTally ValueCounter::tally(const Indices& columns) const {
   // The last value at which each person was counted.
   std::array counted_at{Indices(persons_[from_train].size()), Indices(persons_[from_holdout].size())};
   for (std::size_t i = 0; i < cells.size(); ++i) {
-    const auto [value, holder, row] = cells[i];
-    if (i == 0 || value != cells[i - 1].value) {
+    const double value = held[i];
+    const auto [holder, row] = cells[i];
+    if (i == 0 || value != held[i - 1]) {
       tally.values.emplace_back();
       if (is_number && field.decimals) tally.values.back().roundness = trailing_zeros(value, *field.decimals);
     }

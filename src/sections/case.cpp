@@ -6,6 +6,7 @@
 #include "base/parallel.hpp"
 #include "base/random.hpp"
 #include "persons/cohort.hpp"
+#include "space/sampling.hpp"
 
 namespace synthwatch {
 namespace {
@@ -23,24 +24,16 @@ struct KeyedRow {
   auto operator<=>(const KeyedRow&) const = default;
 };
 
-/// Each row with a pseudo-random key for its person, sorted. A row with no person is its own; twins differ by
-/// how many came before.
+/// Each row with a pseudo-random key for its person, sorted. A row with no person is its own.
 std::vector<KeyedRow> keyed_sample(const TypedTable& table, std::size_t most, std::uint64_t salt) {
   const std::vector<std::uint64_t> hashes = row_hashes(table.features);
+  const std::vector<std::uint64_t> own_keys = shuffle_keys(hashes, salt);
   auto keyed = tabulate(hashes.size(), [&](std::size_t row) {
     const bool has_person = !table.persons.empty() && !is_missing(table.persons[row]);
-    return KeyedRow{mix_hash(salt, has_person ? cell_key(table.persons[row]) : hashes[row]), hashes[row],
+    return KeyedRow{has_person ? mix_hash(salt, cell_key(table.persons[row])) : own_keys[row], hashes[row],
                     row};
   });
-  boost::sort::pdqsort(keyed.begin(), keyed.end());
-  bool has_twins = false;
-  for (std::size_t i = 1; i < keyed.size(); ++i) {
-    const bool has_person = !table.persons.empty() && !is_missing(table.persons[keyed[i].row]);
-    if (has_person || keyed[i].content != keyed[i - 1].content) continue;
-    keyed[i].person = mix_hash(keyed[i - 1].person, 1);
-    has_twins = true;
-  }
-  if (has_twins) boost::sort::pdqsort(keyed.begin(), keyed.end());
+  boost::sort::pdqsort_branchless(keyed.begin(), keyed.end());
   std::size_t run = 0;
   std::uint64_t last = 0;
   std::erase_if(keyed, [&](const KeyedRow& row) {

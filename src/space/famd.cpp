@@ -95,19 +95,47 @@ Matrix<double> Famd::mean_products(const Frame& basis, std::size_t axes) const {
   return products;
 }
 
-Famd::Famd(const Frame& basis, std::size_t components) {
-  const std::size_t axes = choose_axes(basis);
-  Matrix<double> covariance = mean_products(basis, axes);
-  const auto means =
-      tabulate(axes, [&](std::size_t i) { return i < numbers_.size() ? 0 : covariance(i, i); });
-  const auto scales = tabulate(axes, [&](std::size_t i) {
-    return i < numbers_.size() ? 1 : means[i] > 0 ? 1 / std::sqrt(means[i]) : 0;
-  });
-  for (std::size_t i = 0; i < axes; ++i) {
+std::vector<double> Famd::axis_means(const Frame& basis, std::size_t axes) const {
+  std::vector<double> means(axes);
+  for (const Factor& factor : factors_) {
+    for (const double cell : basis.columns[factor.column].values) ++means[factor.axis(cell)];
+  }
+  for (double& count : means) count /= static_cast<double>(basis.rows);
+  return means;
+}
+
+Spectrum Famd::spectrum_by_axes(const Frame& basis, std::span<const double> means,
+                                std::span<const double> scales) const {
+  Matrix<double> covariance = mean_products(basis, means.size());
+  for (std::size_t i = 0; i < means.size(); ++i) {
     for (std::size_t j = 0; j <= i; ++j)
       covariance(j, i) = covariance(i, j) = (covariance(i, j) - means[i] * means[j]) * scales[i] * scales[j];
   }
-  const Spectrum found = spectrum(covariance);
+  return spectrum(covariance);
+}
+
+Spectrum Famd::spectrum_by_rows(const Frame& basis, std::span<const double> means,
+                                std::span<const double> scales) const {
+  Matrix<double> cells(basis.rows, means.size());
+  const double shrink = 1 / std::sqrt(static_cast<double>(basis.rows));
+  for (std::size_t row = 0; row < basis.rows; ++row) {
+    for (std::size_t i = 0; i < numbers_.size(); ++i)
+      cells(row, i) = numbers_[i].standardised(basis(row, numbers_[i].column));
+    for (const Factor& factor : factors_) cells(row, factor.axis(basis(row, factor.column))) = 1;
+    for (std::size_t i = 0; i < means.size(); ++i)
+      cells(row, i) = (cells(row, i) - means[i]) * scales[i] * shrink;
+  }
+  return spectrum_of_wide(cells);
+}
+
+Famd::Famd(const Frame& basis, std::size_t components) {
+  const std::size_t axes = choose_axes(basis);
+  const std::vector<double> means = axis_means(basis, axes);
+  const auto scales = tabulate(axes, [&](std::size_t i) {
+    return i < numbers_.size() ? 1 : means[i] > 0 ? 1 / std::sqrt(means[i]) : 0;
+  });
+  const Spectrum found =
+      axes > basis.rows ? spectrum_by_rows(basis, means, scales) : spectrum_by_axes(basis, means, scales);
   const std::size_t rank = std::ranges::count_if(found.values, [](double value) { return value > 1e-9; });
   loadings_ = {axes, std::min(components, rank)};
   origin_.resize(loadings_.columns());

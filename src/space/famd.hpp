@@ -7,6 +7,8 @@
 
 namespace synthwatch {
 
+struct Spectrum;
+
 /// Half the columns, and at least one.
 std::size_t default_components(const Frame& frame);
 
@@ -49,8 +51,15 @@ class Famd {
 
   /// Returns the number of axes.
   std::size_t choose_axes(const Frame& basis);
+  /// The share of the rows that have each level, and 0 for the numbers.
+  [[nodiscard]] std::vector<double> axis_means(const Frame& basis, std::size_t axes) const;
   /// The lower triangle of the mean products of the standardised numbers and the levels' indicators.
   [[nodiscard]] Matrix<double> mean_products(const Frame& basis, std::size_t axes) const;
+  /// Of the axes, once they are centred and scaled. The second is quicker where they outnumber the rows.
+  [[nodiscard]] Spectrum spectrum_by_axes(const Frame& basis, std::span<const double> means,
+                                          std::span<const double> scales) const;
+  [[nodiscard]] Spectrum spectrum_by_rows(const Frame& basis, std::span<const double> means,
+                                          std::span<const double> scales) const;
 
   std::vector<Number> numbers_;
   std::vector<Factor> factors_;

@@ -23,7 +23,4 @@ struct LinearMap {
 /// The map under which `rows` have unit covariance. Constant and collinear directions are dropped.
 LinearMap whitening(const Matrix<float>& rows);
 
-/// The rotation onto at most `count` principal components, not whitened.
-LinearMap leading_components(const Matrix<float>& rows, std::size_t count);
-
 }  // namespace synthwatch

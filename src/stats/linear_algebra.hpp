@@ -16,6 +16,10 @@ struct Spectrum {
 
 Spectrum spectrum(const Matrix<double>& symmetric);
 
+/// The spectrum of rows' * rows, without its null space. It works on rows * rows', which has the same
+/// positive eigenvalues, so the cost is cubic in the rows and only linear in the columns.
+Spectrum spectrum_of_wide(const Matrix<double>& rows);
+
 /// Column means, and the covariance with the divisor n - 1.
 struct Moments {
   std::vector<double> mean;
@@ -23,6 +27,17 @@ struct Moments {
 };
 
 Moments moments(const Matrix<float>& rows);
+
+/// The principal axes of columns that are first scaled to unit variance.
+struct Correlations {
+  std::vector<double> mean;
+  /// One over each standard deviation, or 0 for a constant column.
+  std::vector<double> scales;
+  /// It may lack the null space.
+  Spectrum spectrum;
+};
+
+Correlations correlations(const Matrix<float>& rows);
 
 /// x such that matrix * x = right, for a symmetric positive semi-definite matrix.
 std::vector<double> solve_symmetric(const Matrix<double>& matrix, std::span<const double> right);

@@ -17,6 +17,9 @@ double median(std::vector<double> values);
 
 /// The positions of the values from smallest to largest; equal ones keep their order.
 Indices ascending_order(std::span<const double> values);
+std::vector<double> ascending(std::span<const double> values);
+/// Ascending.
+std::vector<double> distinct_values(std::span<const double> values);
 /// Calls `visit(positions, their mid-rank)` for each run of equal values, from the smallest.
 template <class Visitor>
 void for_each_tie(std::span<const double> values, const Visitor& visit) {

@@ -258,7 +258,7 @@ double log_ratio(float nearer, float farther) {
 }
 
 TEST(ClosePairs, BlockingFindsTheSameLeadingPairsAsComparingAll) {
-  const Points real = random_points(500, 1);
+  const Points real = random_points(5000, 1);
   Points release = random_points(8000, 2);
   for (std::size_t row = 0; row < 10; ++row)
     std::ranges::transform(real.cells.row(row), release.cells.row(row).begin(),

@@ -2,6 +2,7 @@
 
 #include "base/parallel.hpp"
 #include "space/standardiser.hpp"
+#include "stats/summaries.hpp"
 
 namespace synthwatch {
 namespace {
@@ -71,8 +72,7 @@ std::vector<double> guess_errors(const Gower& gower, const Frame& targets, std::
 }
 
 double commonest_value(const Series& series) {
-  std::vector<double> values = without_missing(series);
-  std::ranges::sort(values);
+  const std::vector<double> values = ascending(without_missing(series));
   double commonest = missing;
   auto most = static_cast<std::ptrdiff_t>(series.values.size() - values.size());
   for (auto run = values.begin(); run != values.end();) {

@@ -14,14 +14,27 @@ namespace {
 
 /// Each model then learns from four fifths of the labels.
 constexpr std::size_t combining_folds = 5;
-/// The trees see so many of a target's own cells. More would slow them, and they could not learn from them
-/// all.
+/// The trees see so many of a target's own cells, and of the clues that weigh most in the linear model. More
+/// would slow them, and they could not learn from them all. A small table gets a share of both.
 constexpr std::size_t most_own_columns = 40;
+constexpr std::size_t most_tree_clues = 24;
 /// Trees need many rows of the rarer side before they beat the linear model. With so many, both count alike.
 constexpr double rows_for_equal_trust = 2000;
-/// The trees are boosted for longer as they count for more.
-constexpr double fewest_rounds = 20;
-constexpr double most_rounds = 75;
+/// The trees are boosted for longer as they count for more. They start from the linear model, so a few rounds
+/// do.
+constexpr double fewest_rounds = 10;
+constexpr double most_rounds = 38;
+
+/// The weight of the trees' corrections, where a model learns from so many members and non-members.
+double trust_in_trees(const Labels& labels) {
+  const std::size_t rarer = std::min(labels.side(true).size(), labels.side(false).size());
+  const double rows = static_cast<double>(rarer * (combining_folds - 1)) / combining_folds;
+  return rows / (rows + rows_for_equal_trust);
+}
+
+std::size_t columns_for_trees(std::size_t most, double trust) {
+  return static_cast<std::size_t>(std::ceil(static_cast<double>(most) * std::min(2 * trust, 1.0)));
+}
 
 /// Small steps on half of the columns, and leaves of 20 rows or more, since most clues are weak and alike.
 /// Only a large table can fill deep trees and fine bins.
@@ -39,7 +52,7 @@ TreeOptions stacking_trees(double trust, std::uint64_t seed) {
 
 /// What tells the trees when a clue can be trusted: how crowded the target's surroundings are, its own cells,
 /// and how they differ from the nearest release row's.
-std::vector<Scores> context_of(const View& view) {
+std::vector<Scores> context_of(const View& view, std::size_t own_columns) {
   std::vector<Scores> context;
   const auto add = [&](const auto& of_target) {
     context.push_back(tabulate(view.targets, [&](std::size_t i) { return double{of_target(i)}; }));
@@ -54,49 +67,60 @@ std::vector<Scores> context_of(const View& view) {
   const Matrix<float>& cells = view.standard_targets().cells;
   const Matrix<float>& release = view.standard().release.cells;
   const Matrix<std::uint32_t>& near = view.nearest_release().rows;
-  for (std::size_t column = 0; column < std::min(cells.columns(), most_own_columns); ++column) {
+  for (std::size_t column = 0; column < std::min(cells.columns(), own_columns); ++column) {
     add([&](std::size_t i) { return cells(i, column); });
     add([&](std::size_t i) { return std::abs(cells(i, column) - release(near(i, 0), column)); });
   }
   return context;
 }
 
-/// Each row holds the normal scores of the clues, then the context, then the raw gap, then a place for the
-/// linear model's answer.
+/// Each row holds the normal scores of the clues, then the context, then the raw gap.
 class Stack {
  public:
-  Stack(std::size_t clues, std::uint64_t seed) : clues_(clues), seed_(seed) {}
+  Stack(std::size_t clues, double trust, std::uint64_t seed) : clues_(clues), trust_(trust), seed_(seed) {}
 
-  std::vector<double> operator()(Matrix<float> known, std::span<const float> is_member,
-                                 Matrix<float> judged) const {
+  std::vector<double> operator()(const Matrix<float>& known, std::span<const float> is_member,
+                                 const Matrix<float>& judged) const {
     const Logistic linear = Logistic::favouring_few(known.first_columns(clues_), is_member);
-    const auto with_linear = [&](Matrix<float>& rows) {
-      const std::vector<double> odds = linear.log_odds(rows.first_columns(clues_));
-      for (std::size_t row = 0; row < rows.rows(); ++row)
-        rows.row(row).back() = static_cast<float>(odds[row]);
-    };
-    with_linear(known);
-    with_linear(judged);
-
-    const double members = std::reduce(is_member.begin(), is_member.end(), 0.0);
-    const double rarer = std::min(members, static_cast<double>(is_member.size()) - members);
-    const double trust = rarer / (rarer + rows_for_equal_trust);
-    std::vector<double> scores = Trees(known, is_member, stacking_trees(trust, seed_)).predict(judged);
+    const TreeInput lessons = tree_input(known, linear);
+    const TreeInput questions = tree_input(judged, linear);
+    std::vector<double> scores =
+        Trees(lessons.features, is_member, stacking_trees(trust_, seed_), {}, lessons.odds)
+            .predict(questions.features, questions.odds);
 
     // Neither model can learn from one copy, so a gap beyond every known non-member's counts by itself.
-    const std::size_t raw_gap = known.columns() - 2;
+    const std::size_t raw_gap = known.columns() - 1;
     float widest = 0;
     for (std::size_t row = 0; row < known.rows(); ++row)
       widest = std::max(widest, is_member[row] == 0 ? known(row, raw_gap) : 0);
     for (std::size_t row = 0; row < judged.rows(); ++row) {
-      scores[row] = std::lerp(double{judged.row(row).back()}, scores[row], trust) +
+      scores[row] = std::lerp(double{questions.odds[row]}, scores[row], trust_) +
                     std::max(0.0F, judged(row, raw_gap) - widest);
     }
     return scores;
   }
 
  private:
+  struct TreeInput {
+    /// The linear model's weightiest clues, all that follows the clues, and last its log odds.
+    Matrix<float> features;
+    std::vector<float> odds;
+  };
+
+  [[nodiscard]] TreeInput tree_input(const Matrix<float>& rows, const Logistic& linear) const {
+    const std::vector<double> odds = linear.log_odds(rows.first_columns(clues_));
+    Indices columns = linear.weightiest(columns_for_trees(most_tree_clues, trust_));
+    for (std::size_t column = clues_; column < rows.columns(); ++column) columns.push_back(column);
+    TreeInput input{{rows.rows(), columns.size() + 1}, {odds.begin(), odds.end()}};
+    for (std::size_t row = 0; row < rows.rows(); ++row) {
+      for (std::size_t i = 0; i < columns.size(); ++i) input.features(row, i) = rows(row, columns[i]);
+      input.features.row(row).back() = input.odds[row];
+    }
+    return input;
+  }
+
   std::size_t clues_;
+  double trust_;
   std::uint64_t seed_;
 };
 
@@ -112,10 +136,11 @@ Scores combined(const View& view, std::vector<Scores> attacks, const Labels& lab
   for (std::vector<Scores>& clues : by_space) std::ranges::move(clues, std::back_inserter(columns));
   const std::size_t clues = columns.size();
   parallel_for(clues, [&](std::size_t i) { columns[i] = normal_scores(columns[i]); });
-  std::ranges::move(context_of(view), std::back_inserter(columns));
+  const double trust = trust_in_trees(labels);
+  std::ranges::move(context_of(view, columns_for_trees(most_own_columns, trust)),
+                    std::back_inserter(columns));
   columns.push_back(gap_in(view, Space::standard));
-  columns.emplace_back(view.targets);
-  return out_of_fold(from_columns<float>(columns), labels, combining_folds, Stack(clues, view.seed),
+  return out_of_fold(from_columns<float>(columns), labels, combining_folds, Stack(clues, trust, view.seed),
                      "combining the attacks");
 }
 

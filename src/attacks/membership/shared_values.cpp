@@ -59,7 +59,6 @@ std::vector<CodedColumn> digit_pairs(const std::vector<double>& numbers, std::si
 
 /// Numbers as pairs of digits, and the other columns as they are.
 CodedRows digit_rows(const View& view) {
-  const Indices sample = evenly_spaced(0, view.release.rows, most_digit_rows);
   CodedRows whole = view.binned().rows.thinned(view.candidates.rows, most_digit_rows);
   CodedRows rows{whole.candidates, whole.release};
   for (std::size_t column = 0; column < view.candidates.width(); ++column) {
@@ -69,7 +68,8 @@ CodedRows digit_rows(const View& view) {
       continue;
     }
     std::vector<double> numbers = view.candidates.columns[column].values;
-    std::ranges::copy(gather(view.release.columns[column].values, sample), std::back_inserter(numbers));
+    std::ranges::copy(gather(view.release.columns[column].values, whole.release_rows),
+                      std::back_inserter(numbers));
     std::ranges::move(digit_pairs(numbers, rows.candidates), std::back_inserter(rows.columns));
   }
   return rows;

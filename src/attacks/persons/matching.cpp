@@ -5,6 +5,7 @@
 #include <bit>
 #include <cmath>
 
+#include <numeric>
 #include "base/random.hpp"
 #include "stats/summaries.hpp"
 
@@ -49,10 +50,13 @@ struct MatchedPart {
     const std::size_t ordered = width() - ranked[0].categories;
     for (std::size_t column = 0; column < width(); ++column) {
       const float apart = std::abs(own[column] - theirs[column]);
-      const float chance = column < ordered || apart == 0 ? std::min(1.0F, 2 * apart + shares[column]) : 1;
-      // The exponent and the first bit of the mantissa are -2 log2(chance), rounded up.
-      const std::uint32_t level =
-          (std::bit_cast<std::uint32_t>(1.0F) >> 22) - (std::bit_cast<std::uint32_t>(chance) >> 22);
+      // The exponent and the first bit of the mantissa are -2 log2(chance), rounded up. The bits of positive
+      // floats are in their order, and as integers they are compared without a branch.
+      constexpr auto certain = std::bit_cast<std::uint32_t>(1.0F);
+      const std::uint32_t chance =
+          std::min(certain, std::bit_cast<std::uint32_t>(2 * apart + shares[column]));
+      const bool can_agree = (column < ordered) | (std::bit_cast<std::uint32_t>(apart) == 0);
+      const std::uint32_t level = static_cast<std::uint32_t>(can_agree) * ((certain >> 22) - (chance >> 22));
       visit(column, std::min<std::size_t>(level, agreement_levels - 1));
     }
   }
@@ -74,15 +78,20 @@ void pair_rows(const MatchedPart& part, const Weights& weights, Pair pair, const
   const std::size_t first = part.starts[0][pair.candidate];
   const std::size_t first_other = part.starts[1][pair.partner];
   std::array<float, most_matched_rows * most_matched_rows> evidence;  // NOLINT(*-member-init): filled below.
-  for (std::size_t i = 0; i < rows * others; ++i) {
-    float sum = 0;
-    part.compare(first + i / others, first_other + i % others,
-                 [&](std::size_t column, std::size_t level) { sum += weights(column, level); });
-    evidence[i] = sum;
+  for (std::size_t row = 0; row < rows; ++row) {
+    for (std::size_t other = 0; other < others; ++other) {
+      float sum = 0;
+      part.compare(first + row, first_other + other,
+                   [&](std::size_t column, std::size_t level) { sum += weights(column, level); });
+      evidence[row * others + other] = sum;
+    }
   }
+  const std::span<const float> all(evidence.data(), rows * others);
   for (std::size_t left = std::min(rows, others); left > 0; --left) {
-    const std::size_t best =
-        std::max_element(evidence.data(), evidence.data() + rows * others) - evidence.data();
+    // Quicker than `max_element`, which branches on each comparison.
+    const float most =
+        std::reduce(all.begin(), all.end(), -HUGE_VALF, [](float a, float b) { return a > b ? a : b; });
+    const std::size_t best = std::find(all.begin(), all.end(), most) - all.begin();
     visit(first + best / others, first_other + best % others, evidence[best]);
     std::fill_n(evidence.data() + best / others * others, others, -HUGE_VALF);
     for (std::size_t row = 0; row < rows; ++row) evidence[row * others + best % others] = -HUGE_VALF;

@@ -4,6 +4,9 @@
 
 #include "base/parallel.hpp"
 #include "base/random.hpp"
+#include "base/sorted.hpp"
+#include "space/sampling.hpp"
+#include "stats/summaries.hpp"
 
 namespace synthwatch {
 namespace {
@@ -38,21 +41,19 @@ ConditionWriter::ConditionWriter(const Frame& release, Indices columns)
 }
 
 ConditionWriter::ColumnSummary ConditionWriter::summarise(std::size_t column) const {
-  using Cell = std::pair<double, std::uint32_t>;
-  std::vector<Cell> cells = tabulate(
-      release_.rows, [&](std::size_t row) { return Cell(missing_last(release_(row, column)), row); });
-  std::ranges::sort(cells, {}, &Cell::first);
-  const auto present = static_cast<std::size_t>(
-      std::ranges::lower_bound(cells, missing_last(missing), {}, &Cell::first) - cells.begin());
+  const auto cells =
+      tabulate(release_.rows, [&](std::size_t row) { return missing_last(release_(row, column)); });
+  const Indices order = ascending_order(cells);
+  const std::vector<double> sorted = gather(cells, order);
+  const std::size_t present = count_below(sorted, missing_last(missing));
   const bool is_ordered = release_.field(column).kind != FieldKind::category;
 
   ColumnSummary summary;
-  if (present > 0) summary.median = std::midpoint(cells[(present - 1) / 2].first, cells[present / 2].first);
-  for (std::size_t i = 0; i < cells.size(); ++i) {
-    const auto [value, row] = cells[i];
-    if ((i > 0 && cells[i - 1].first == value) || (i + 1 < cells.size() && cells[i + 1].first == value))
-      continue;
-    summary.lone_rows.push_back(row);
+  if (present > 0) summary.median = std::midpoint(sorted[(present - 1) / 2], sorted[present / 2]);
+  for (std::size_t i = 0; i < sorted.size(); ++i) {
+    const double value = sorted[i];
+    if ((i > 0 && sorted[i - 1] == value) || (i + 1 < sorted.size() && sorted[i + 1] == value)) continue;
+    summary.lone_rows.push_back(static_cast<std::uint32_t>(order[i]));
     if (is_ordered && i == 0 && present > 0) summary.extremes.push_back({at_most(column, value)});
     if (is_ordered && i + 1 == present) summary.extremes.push_back({at_least(column, value)});
   }
@@ -94,7 +95,7 @@ std::vector<Condition> ConditionWriter::on_columns(std::size_t count, std::uint6
   if (count == 1) return on_one_column();
   const std::size_t most_attempts = std::min<std::size_t>(20 * wanted(), 60'000);
   // Rows take turns, so that the conditions cover as many of them as they can.
-  const Indices rows = Random(seed, "condition rows", count).sample(release_.rows, most_attempts);
+  const Indices rows = sample_by_content(release_, Random(seed, "condition rows", count)(), most_attempts);
   const std::size_t attempts = count == columns_.size() ? rows.size() : most_attempts;
   Random random(seed, "condition columns", count);
   Indices columns = columns_;

@@ -4,13 +4,14 @@
 #include <bit>
 
 #include "base/parallel.hpp"
+#include "base/sorted.hpp"
 
 namespace synthwatch {
 namespace {
 
 constexpr std::size_t word_rows = 64;
 /// Words are combined this many at a time, which the compiler turns into vector code.
-constexpr std::size_t step_words = 8;
+constexpr std::size_t step_words = 32;
 
 /// Quantiles of a sample. A value that fills a bin gets one to itself, so that its rare neighbours are found
 /// fast.
@@ -40,20 +41,15 @@ RowFinder::RowFinder(const Frame& frame, std::span<const std::size_t> columns)
                [&](std::size_t i) { columns_[columns[i]] = binned(frame.columns[columns[i]].values); });
 }
 
-std::size_t RowFinder::BinnedColumn::bin_of(double cell) const {
-  // A search without branches: they could not be predicted.
-  std::size_t bin = 0;
-  for (std::size_t left = edges.size(); left > 0; left /= 2)
-    bin += edges[bin + left / 2] <= cell ? left - left / 2 : 0;
-  return bin;
-}
-
 RowFinder::BinnedColumn RowFinder::binned(std::span<const double> cells) const {
   BinnedColumn column{.edges = quantile_edges(cells)};
   Matrix<std::uint64_t>& below = column.below = {column.edges.size() + 2, words_};
-  for (std::size_t row = 0; row < cells.size(); ++row)
-    below(column.bin_of(missing_last(cells[row])) + 1, row / word_rows) |= std::uint64_t{1}
-                                                                           << (row % word_rows);
+  for (std::size_t row = 0; row < cells.size(); ++row) {
+    const double cell = missing_last(cells[row]);
+    below(count_up_to(column.edges, cell) + 1, row / word_rows) |= std::uint64_t{1} << (row % word_rows);
+    column.lowest = std::min(column.lowest, cell);
+    column.highest = std::max(column.highest, cell);
+  }
   for (std::size_t bin = 1; bin < below.rows(); ++bin) {
     for (std::size_t word = 0; word < words_; ++word) below(bin, word) |= below(bin - 1, word);
   }
@@ -68,22 +64,30 @@ bool RowFinder::meets(std::size_t row, const Condition& condition) const {
 }
 
 Indices RowFinder::find(const Condition& condition, std::size_t most) const {
-  const auto bounds = tabulate(condition.size(), [&](std::size_t i) {
-    const BinnedColumn& column = columns_[condition[i].column];
-    return std::pair(column.below.row(column.bin_of(condition[i].low)).data(),
-                     column.below.row(column.bin_of(condition[i].high) + 1).data());
-  });
+  // Most clauses are open at one end, where no bit set need be read.
+  std::vector<const std::uint64_t*> too_low;
+  std::vector<const std::uint64_t*> low_enough;
+  for (const Clause& clause : condition) {
+    const BinnedColumn& column = columns_[clause.column];
+    if (clause.low > column.lowest)
+      too_low.push_back(column.below.row(count_up_to(column.edges, clause.low)).data());
+    if (clause.high < column.highest)
+      low_enough.push_back(column.below.row(count_up_to(column.edges, clause.high) + 1).data());
+  }
   Indices rows;
   for (std::size_t first = 0; first < words_; first += step_words) {
     std::array<std::uint64_t, step_words> candidates{};
     candidates.fill(UINT64_MAX);
-    for (const auto& [too_low, low_enough] : bounds) {
-      for (std::size_t i = 0; i < step_words; ++i)
-        candidates[i] &= low_enough[first + i] & ~too_low[first + i];
+    for (const std::uint64_t* words : too_low) {
+      for (std::size_t i = 0; i < step_words; ++i) candidates[i] &= ~words[first + i];
+    }
+    for (const std::uint64_t* words : low_enough) {
+      for (std::size_t i = 0; i < step_words; ++i) candidates[i] &= words[first + i];
     }
     for (std::size_t i = 0; i < step_words; ++i) {
       for (std::uint64_t bits = candidates[i]; bits != 0; bits &= bits - 1) {
         const std::size_t row = (first + i) * word_rows + std::countr_zero(bits);
+        if (row >= frame_.rows) return rows;
         if (!meets(row, condition)) continue;
         rows.push_back(row);
         if (rows.size() == most) return rows;

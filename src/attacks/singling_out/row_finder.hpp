@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include <cmath>
 #include "base/matrix.hpp"
 #include "base/sequences.hpp"
 #include "table/frame.hpp"
@@ -42,8 +43,9 @@ class RowFinder {
     std::vector<double> edges;
     /// Row b has a bit for each table row that lies in a bin below b.
     Matrix<std::uint64_t> below;
-
-    [[nodiscard]] std::size_t bin_of(double cell) const;
+    /// The smallest cell and the largest.
+    double lowest = HUGE_VAL;
+    double highest = -HUGE_VAL;
   };
 
   [[nodiscard]] BinnedColumn binned(std::span<const double> cells) const;

@@ -7,6 +7,8 @@
 
 #include "attacks/membership/models/grids.hpp"
 #include "base/parallel.hpp"
+#include "base/sorted.hpp"
+#include "space/sampling.hpp"
 #include "stats/summaries.hpp"
 
 namespace synthwatch {
@@ -50,11 +52,6 @@ const std::vector<BinGrid>& possible_grids() {
   return grids;
 }
 
-std::vector<double> distinct(std::vector<double> sorted) {
-  sorted.erase(std::unique(sorted.begin(), sorted.end()), sorted.end());
-  return sorted;
-}
-
 /// A bin for each of these values, with the edges halfway between.
 Edges edges_between(const std::vector<double>& values) {
   Edges edges{-HUGE_VAL};
@@ -67,14 +64,17 @@ Edges edges_between(const std::vector<double>& values) {
 class ColumnToBin {
  public:
   ColumnToBin() = default;
-  ColumnToBin(const Series& candidates, const Series& release)
-      : real_(&candidates.values), synthetic_(&release.values), kind_(candidates.field->kind) {
+  ColumnToBin(const Series& candidates, const Series& release, const Indices& release_rows)
+      : real_(&candidates.values),
+        synthetic_(&release.values),
+        release_rows_(&release_rows),
+        kind_(candidates.field->kind) {
     if (kind_ == FieldKind::category) return;
     candidates_ = sorted_sample(*real_, 0);
-    release_ = sorted_sample(*synthetic_, real_->size());
+    release_ = sorted_sample(gather(*synthetic_, release_rows), real_->size());
     is_whole_ = std::ranges::all_of(release_.values, [](double value) { return value == std::floor(value); });
-    const std::vector<double> real = distinct(candidates_.values);
-    std::vector<double> synthetic = distinct(release_.values);
+    const std::vector<double> real = distinct_values(candidates_.values);
+    std::vector<double> synthetic = distinct_values(release_.values);
     distinct_ = real.size();
     if (kind_ == FieldKind::code) {
       own_bins_ = edges_between(real);
@@ -114,7 +114,7 @@ class ColumnToBin {
 
   [[nodiscard]] CodedColumn codes_on(BinGrid grid, const BinJudge& judge) const {
     // Generators leave a column alone if it has no more values than bins.
-    if (distinct_ <= grid.bins) return codes(edges_between(distinct(candidates_.values)));
+    if (distinct_ <= grid.bins) return codes(edges_between(distinct_values(candidates_.values)));
     Edges edges = judge.best(grid).edges;
     return codes(grid.spacing == BinGrid::Spacing::equal_widths ? edges : judge.adjusted(std::move(edges)));
   }
@@ -134,23 +134,22 @@ class ColumnToBin {
 
   template <class CodeOf>
   [[nodiscard]] CodedColumn code_each(const CodeOf& code_of) const {
-    CodedColumn coded{tabulate(real_->size() + synthetic_->size(), [&](std::size_t row) {
-      return static_cast<std::uint8_t>(
-          code_of(row < real_->size() ? (*real_)[row] : (*synthetic_)[row - real_->size()]));
-    })};
+    const auto codes_of = [&](const std::vector<double>& cells) {
+      return tabulate(cells.size(),
+                      [&](std::size_t row) { return static_cast<std::uint8_t>(code_of(cells[row])); });
+    };
+    CodedColumn coded{codes_of(*real_)};
+    const std::vector<std::uint8_t> released = gather(codes_of(*synthetic_), *release_rows_);
+    coded.codes.insert(coded.codes.end(), released.begin(), released.end());
     coded.levels = std::ranges::max(coded.codes) + 1;
     return coded;
   }
 
   [[nodiscard]] CodedColumn codes(const Edges& edges) const {
-    return code_each([&](double cell) {
-      if (is_missing(cell)) return edges.size() - 1;
-      // A search whose steps do not depend on the cell is several times quicker.
-      std::size_t bin = 0;
-      for (std::size_t left = edges.size() - 1; left > 1; left -= left / 2)
-        bin += edges[bin + left / 2] <= cell ? left / 2 : 0;
-      return bin;
-    });
+    const std::span<const double> inner =
+        std::span(edges).subspan(1, std::max<std::size_t>(edges.size(), 2) - 2);
+    return code_each(
+        [&](double cell) { return is_missing(cell) ? edges.size() - 1 : count_up_to(inner, cell); });
   }
 
   /// The commonest level has code 0.
@@ -173,6 +172,7 @@ class ColumnToBin {
 
   const std::vector<double>* real_ = nullptr;
   const std::vector<double>* synthetic_ = nullptr;
+  const Indices* release_rows_ = nullptr;
   FieldKind kind_ = FieldKind::category;
   SortedValues candidates_;
   SortedValues release_;
@@ -247,9 +247,10 @@ GridChoice choose_grids(const std::vector<std::vector<double>>& votes, const Ind
 
 CodedRows recover_bins(const Frame& candidates, const Frame& release) {
   std::vector<ColumnToBin> columns(candidates.width());
-  CodedRows rows{candidates.rows, release.rows, std::vector<CodedColumn>(columns.size())};
+  CodedRows rows{candidates.rows, release.rows, std::vector<CodedColumn>(columns.size()),
+                 sample_by_content(release, 0)};
   parallel_for(columns.size(), [&](std::size_t i) {
-    columns[i] = {candidates.columns[i], release.columns[i]};
+    columns[i] = {candidates.columns[i], release.columns[i], rows.release_rows};
     rows.columns[i] = columns[i].first_codes();
   });
   const Indices numbers =

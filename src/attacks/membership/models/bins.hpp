@@ -6,7 +6,7 @@
 namespace synthwatch {
 
 /// Both tables, column for column, with numbers in the bins that the generator seems to have used. A missing
-/// value has a code of its own. Neither table is empty.
+/// value has a code of its own. Neither table is empty. The release's rows are shuffled by content.
 CodedRows recover_bins(const Frame& candidates, const Frame& release);
 
 struct BinnedTables {

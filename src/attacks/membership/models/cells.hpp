@@ -19,6 +19,8 @@ struct CodedRows {
   std::size_t candidates = 0;
   std::size_t release = 0;
   std::vector<CodedColumn> columns;
+  /// Which of the release's rows these are, if that is known.
+  Indices release_rows;
 
   [[nodiscard]] std::size_t rows() const { return candidates + release; }
   /// Release rows for each candidate.

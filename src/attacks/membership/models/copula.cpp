@@ -6,6 +6,7 @@
 #include "attacks/membership/models/cells.hpp"
 #include "attacks/membership/models/models.hpp"
 #include "kernels/product.hpp"
+#include "space/sampling.hpp"
 #include "stats/intervals.hpp"
 #include "stats/linear_algebra.hpp"
 
@@ -52,11 +53,10 @@ Scores squared_distances(Matrix<float> targets, const Matrix<float>& rows) {
   });
 }
 
-Scores copula_evidence(const View& view, const Indices& columns) {
+Scores copula_evidence(const View& view, const Indices& release_rows, const Indices& columns) {
   const Matrix<float> candidates =
       normal_cells(view.ranked()[0].ranks, first_indices(view.candidates.rows), columns);
-  const Matrix<float> release =
-      normal_cells(view.ranked()[1].ranks, evenly_spaced(0, view.release.rows, most_copula_rows), columns);
+  const Matrix<float> release = normal_cells(view.ranked()[1].ranks, release_rows, columns);
   const Matrix<float> targets = candidates.take(first_indices(view.targets));
   const Scores real = squared_distances(targets, candidates);
   const Scores synthetic = squared_distances(targets, release);
@@ -74,10 +74,11 @@ Scores copula(const View& view) {
   const std::size_t most = std::clamp<std::size_t>(
       std::min(view.candidates.rows, view.release.rows) / rows_for_a_column, 1, largest_group);
   std::vector<Scores> groups((width + most - 1) / most);
+  const Indices release_rows = sample_by_content(view.release, view.seed, most_copula_rows);
   parallel_for(groups.size(), [&](std::size_t group) {
     const std::size_t first = group * width / groups.size();
-    groups[group] =
-        copula_evidence(view, evenly_spaced(first, (group + 1) * width / groups.size() - first, width));
+    groups[group] = copula_evidence(view, release_rows,
+                                    evenly_spaced(first, (group + 1) * width / groups.size() - first, width));
   });
   Scores scores(view.targets);
   for (const Scores& group : groups) std::ranges::transform(scores, group, scores.begin(), std::plus());

@@ -1,6 +1,7 @@
 #include "attacks/membership/models/grids.hpp"
 
 #include <cmath>
+#include "base/sorted.hpp"
 
 namespace synthwatch {
 namespace {
@@ -107,16 +108,22 @@ BinJudge::BinJudge(const SortedValues& candidates, const SortedValues& release, 
   }
 }
 
+double BinJudge::first_value_from(double edge) const {
+  return filling_ == Filling::whole_numbers ? std::ceil(edge) : edge;
+}
+
 BinJudge::Cut BinJudge::cut(double at) const {
-  const auto below = [&](const std::vector<double>& values) {
-    return static_cast<std::size_t>(std::ranges::lower_bound(values, at) - values.begin());
-  };
-  return {filling_ == Filling::whole_numbers ? std::ceil(at) : at, below(candidates_.values),
-          below(release_.values)};
+  return {first_value_from(at), count_below(candidates_.values, at), count_below(release_.values, at)};
 }
 
 std::vector<BinJudge::Cut> BinJudge::cuts(const Edges& edges) const {
-  std::vector<Cut> all = tabulate(edges.size(), [&](std::size_t i) { return cut(edges[i]); });
+  Indices real(edges.size());
+  Indices synthetic(edges.size());
+  count_each_below(candidates_.values, edges, real);
+  count_each_below(release_.values, edges, synthetic);
+  auto all = tabulate(edges.size(), [&](std::size_t i) {
+    return Cut{first_value_from(edges[i]), real[i], synthetic[i]};
+  });
   all.front() = {edges.front(), 0, 0};
   all.back() = {edges.back() + step_, candidates_.values.size(), release_.values.size()};
   return all;

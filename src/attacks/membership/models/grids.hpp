@@ -67,6 +67,7 @@ class BinJudge {
     std::vector<double> log_rising;
   };
 
+  [[nodiscard]] double first_value_from(double edge) const;
   [[nodiscard]] Cut cut(double at) const;
   /// The outer bins take all the values beyond them.
   [[nodiscard]] std::vector<Cut> cuts(const Edges& edges) const;

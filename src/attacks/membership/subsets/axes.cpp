@@ -1,11 +1,13 @@
 #include "attacks/membership/subsets/axes.hpp"
 
-#include <bit>
 #include <cmath>
 #include <set>
 
 #include "base/parallel.hpp"
 #include "base/random.hpp"
+#include "base/sorted.hpp"
+#include "space/sampling.hpp"
+#include "stats/summaries.hpp"
 
 namespace synthwatch {
 namespace {
@@ -54,12 +56,9 @@ std::vector<std::pair<std::size_t, std::optional<std::size_t>>> axis_sources(con
 }
 
 void sort_candidates(PlacedRows::Placed& placed, std::size_t candidates) {
-  // The bits of floats that are not negative sort as the floats do.
-  auto keys = tabulate(candidates, [&](std::size_t row) {
-    return std::uint64_t{std::bit_cast<std::uint32_t>(placed.places[row])} << 32 | row;
-  });
-  std::ranges::sort(keys);
-  placed.order = tabulate(candidates, [&](std::size_t i) { return static_cast<std::uint32_t>(keys[i]); });
+  const Indices order =
+      ascending_order(tabulate(candidates, [&](std::size_t row) { return double{placed.places[row]}; }));
+  placed.order.assign(order.begin(), order.end());
   placed.sorted = tabulate(candidates, [&](std::size_t i) { return placed.places[placed.order[i]]; });
 }
 
@@ -77,7 +76,7 @@ SubsetAxis::SubsetAxis(const Frame& candidates, std::size_t column, std::optiona
   const auto extremes = std::ranges::minmax(values);
   const std::size_t stride = (values.size() + most_knot_rows - 1) / most_knot_rows;
   values = tabulate(values.size() / stride, [&](std::size_t i) { return values[i * stride]; });
-  std::ranges::sort(values);
+  values = ascending(values);
   const std::size_t count = std::clamp(values.size() / rows_for_a_knot, fewest_knots, most_knots);
   knots_ = tabulate(count + 1, [&](std::size_t i) { return values[i * (values.size() - 1) / count]; });
   knots_.front() = extremes.min;
@@ -101,10 +100,10 @@ float SubsetAxis::place(const Frame& frame, std::size_t row) const {
   if (is_category_) return scattered_place(static_cast<std::uint32_t>(cell) + 1);
   if (knots_.size() < 2 || cell <= knots_.front()) return lowest_place;
   if (cell >= knots_.back()) return highest_place;
-  const auto above = std::ranges::upper_bound(knots_, cell);
+  const std::size_t below = count_up_to(knots_, cell) - 1;
   // Halves, so that a difference of two huge values stays finite.
-  const double part = (cell / 2 - above[-1] / 2) / (above[0] / 2 - above[-1] / 2);
-  const double knot = static_cast<double>(above - knots_.begin() - 1) + (part > 0 ? part : 0);
+  const double part = (cell / 2 - knots_[below] / 2) / (knots_[below + 1] / 2 - knots_[below] / 2);
+  const double knot = static_cast<double>(below) + (part > 0 ? part : 0);
   return static_cast<float>(lowest_place +
                             (highest_place - lowest_place) * knot / static_cast<double>(knots_.size() - 1));
 }
@@ -116,8 +115,8 @@ Indices SubsetAxis::columns() const {
 PlacedRows::PlacedRows(const Frame& candidate_rows, const Frame& release, std::uint64_t seed)
     : candidates(candidate_rows.rows),
       shuffled_candidates_(Random(seed, "subset controls").sample(candidate_rows.rows)) {
-  const Indices sample =
-      Random(seed, "subset probes").sample(release.rows, std::max(2 * candidates, least_release_sample));
+  const Indices sample = sample_by_content(release, Random(seed, "subset probes")(),
+                                           std::max(2 * candidates, least_release_sample));
   rows = candidates + sample.size();
   const auto sources = axis_sources(candidate_rows);
   std::vector<std::optional<Placed>> placed(sources.size());

@@ -6,6 +6,7 @@
 
 #include "attacks/membership/subsets/leads.hpp"
 #include "base/parallel.hpp"
+#include "base/sorted.hpp"
 #include "kernels/coverage.hpp"
 
 namespace synthwatch {
@@ -44,12 +45,11 @@ std::size_t pair_probes(const PlacedRows& placed) {
 std::vector<Window> windows_on(const PlacedRows::Placed& anchor, const Indices& rows) {
   std::vector<Window> windows;
   for (const std::size_t row : rows) {
-    const auto tied = std::equal_range(anchor.sorted.begin(), anchor.sorted.end(), anchor.places[row]);
-    const std::size_t others = tied.second - tied.first - (row < anchor.sorted.size() ? 1 : 0);
-    if (others > most_tied) continue;
-    windows.push_back({static_cast<std::uint32_t>(row),
-                       static_cast<std::uint32_t>(tied.first - anchor.sorted.begin()),
-                       static_cast<std::uint32_t>(tied.second - anchor.sorted.begin())});
+    const std::size_t begin = count_below(anchor.sorted, anchor.places[row]);
+    const std::size_t end = count_up_to(anchor.sorted, anchor.places[row]);
+    if (end - begin - (row < anchor.sorted.size() ? 1 : 0) > most_tied) continue;
+    windows.push_back({static_cast<std::uint32_t>(row), static_cast<std::uint32_t>(begin),
+                       static_cast<std::uint32_t>(end)});
   }
   std::ranges::sort(windows, {}, &Window::begin);
   return windows;

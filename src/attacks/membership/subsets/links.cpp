@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "base/parallel.hpp"
+#include "base/sorted.hpp"
 #include "stats/standouts.hpp"
 #include "stats/summaries.hpp"
 
@@ -203,10 +204,10 @@ double CopyKernel::operator()(float cost) const {
 }
 
 double CopyKernel::share_near(std::size_t i, float place, bool is_candidate) const {
-  const auto near = std::ranges::upper_bound(sorted_[i], place + blurs_[i]) -
-                    std::ranges::lower_bound(sorted_[i], place - blurs_[i]);
+  const std::size_t near =
+      count_up_to(sorted_[i], place + blurs_[i]) - count_below(sorted_[i], place - blurs_[i]);
   // Neither the row itself nor its source is there by chance.
-  const auto others = static_cast<double>(near - (is_candidate ? 2 : 1));
+  const double others = static_cast<double>(near) - (is_candidate ? 2 : 1);
   return std::max(others / static_cast<double>(sorted_[i].size()), double{blurs_[i]});
 }
 

@@ -31,8 +31,7 @@ constexpr double least_split = 1.15;
 /// What gives copies away in a table of counts.
 enum CountTest : std::uint8_t {
   /// The release's counts follow the candidates' more closely than another sample's would. Rows that were
-  /// copied
-  /// once each do that, even where every cell is crowded.
+  /// copied once each do that, even where every cell is crowded.
   too_alike,
   /// Fewer release rows than real rows fall where no other candidate is, however often a row was copied.
   too_few_strays,
