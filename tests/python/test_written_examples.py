@@ -1,4 +1,4 @@
-"""Runs the examples of README.md and docs/, each page in a folder of its own with simulated tables.
+"""Runs the examples of README.md and docs/, each page in a folder of its own, and checks their links.
 
 A page's `python` blocks run as one script. In its shell blocks, each line that starts with `synthwatch` runs,
 unless it is a synopsis or starts a program of the user's. A wrong file or column name fails it.
@@ -47,6 +47,7 @@ def folder(real, tables, as_files, command, tmp_path):
     for column in schema["columns"].values():
         column.pop("from_data", None)
     (tmp_path / "public.json").write_text(json.dumps(schema))
+    (tmp_path / "about.json").write_text(blocks(ROOT / "docs" / "guide.md", "json")[0])
     return tmp_path
 
 
@@ -65,3 +66,18 @@ def test_shell_examples_run(page, folder, command):
     for words in commands(page):
         finished = command(*words, cwd=folder, timeout=120)
         assert finished.returncode in (0, 1, 3), f"synthwatch {shlex.join(words)}\n{finished.stderr}"
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def test_every_link_leads_to_a_file_and_a_heading():
+    broken = []
+    for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")]:
+        for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
+            target = page.parent / path if path else page
+            if not target.exists() or (anchor and anchor not in anchors(target)):
+                broken.append(f"{page.name}: {path}#{anchor}")
+    assert not broken

@@ -1,4 +1,4 @@
-"""Prints the tables of docs/reproduction.md from the study's reports, and draws its plots."""
+"""Prints the tables of docs/reproduction.md and its watch.md from the reports, and draws its plots."""
 
 import sys
 from collections.abc import Callable
