@@ -17,7 +17,7 @@ constexpr std::array widest_first{Mechanism::history, Mechanism::near_copies, Me
                                   Mechanism::few_columns, Mechanism::fine_statistics};
 /// An attack does about as well as the best from this part of its z on.
 constexpr double nearly_as_well = 0.85;
-/// The best of all attacks' `Suspects::z` seldom gets so far by chance.
+/// The best of all attacks' `SuspectedMembers::z` seldom gets so far by chance.
 constexpr double z_beyond_chance = 4.5;
 /// Between noise, whose pull is 0, and points on a line between two people, whose pull is about a half.
 constexpr double pull_of_blends = 0.3;

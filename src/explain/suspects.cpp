@@ -8,12 +8,12 @@
 
 namespace synthwatch {
 
-Suspects suspects_of(std::span<const double> scores, const Labels& labels) {
+SuspectedMembers suspects_of(std::span<const double> scores, const Labels& labels) {
   Indices order = ascending_order(scores);
   std::ranges::reverse(order);
   const auto all = static_cast<double>(order.size());
   const double share = static_cast<double>(labels.side(true).size()) / all;
-  Suspects best;
+  SuspectedMembers best;
   std::size_t head = 0;
   double members = 0;
   for (std::size_t size = 1; size < order.size(); ++size) {

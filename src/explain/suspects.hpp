@@ -8,18 +8,18 @@
 namespace synthwatch {
 
 /// The head of an attack's ranking in which members are most clearly too many.
-struct Suspects {
+struct SuspectedMembers {
   /// Their excess in standard errors. It is the largest of many, so chance alone gives about 3.
   double z = 0;
   /// The members in that head, highest score first.
   Indices members;
 };
 
-Suspects suspects_of(std::span<const double> scores, const Labels& labels);
+SuspectedMembers suspects_of(std::span<const double> scores, const Labels& labels);
 
 struct Witness {
   const ScoredAttack* attack;
-  Suspects suspects;
+  SuspectedMembers suspects;
 };
 
 /// The attacks that ran and that point to a mechanism, strongest first.

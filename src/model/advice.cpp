@@ -22,18 +22,31 @@ std::string with_columns(std::string_view text, const Finding& finding) {
                      finding.columns.empty() ? "such values" : listed(finding.columns, most_named_columns));
 }
 
+Step change_the_generator(std::string_view reason) {
+  return {"Change the generator",
+          fmt::format("{}The known remedy is differential privacy that covers every step.", reason)};
+}
+
 Step step_for(const Finding& finding) {
+  if (finding.kind == FindingKind::holdout) {
+    return {"Make a fit holdout",
+            "Divide the real table at random with `synthwatch split`, and generate again from its training "
+            "part alone."};
+  }
+  if (finding.kind == FindingKind::epsilon) {
+    return {"Withdraw the privacy claim",
+            "Look for steps that read the real data without noise, such as finding ranges and categories."};
+  }
   const MechanismTraits mechanism = traits_of(finding.mechanism);
-  const Topic topic = topic_of(finding.kind);
-  if (mechanism.step.empty() || finding.kind == FindingKind::epsilon)
-    return {std::string(topic.meaning), std::string(topic.advice)};
+  if (mechanism.step.empty()) return change_the_generator("");
   return {std::string(mechanism.step), with_columns(mechanism.how, finding)};
 }
 
 /// One step for each mechanism, the largest leak's first. Findings of one mechanism pool their columns.
 std::vector<Step> steps_by_mechanism(std::vector<Finding> findings) {
-  // The columns of an inference are those given away, not those to change.
   for (Finding& finding : findings) {
+    if (finding.mechanism == Mechanism::unknown) finding.mechanism = traits_of(finding.kind).mechanism;
+    // The columns of an inference are those given away, not those to change.
     if (finding.kind == FindingKind::inference) finding.columns.clear();
   }
   std::vector<Step> steps;
@@ -59,14 +72,11 @@ std::vector<Step> steps_after_leak(const AuditResult& result) {
   const Mechanism first = result.findings.empty() ? Mechanism::unknown : result.findings.front().mechanism;
   const std::optional<WhatIfFigures>& what_if = result.what_if.figures;
   const bool lies_in_columns = first == Mechanism::reused_values || first == Mechanism::few_columns;
-  const bool is_unexplained = std::ranges::any_of(result.findings, [](const Finding& finding) {
-    return finding.mechanism == Mechanism::unknown && traits_of(finding.kind).mechanism == Mechanism::unknown;
-  });
-  if ((first == Mechanism::unknown && is_unexplained) ||
-      (lies_in_columns && what_if && is_left(what_if->without))) {
-    steps.push_back({"Change the generator too",
-                     std::string(lies_in_columns ? "A leak is left without those columns. " : "") +
-                         "The known remedy is differential privacy that covers every step."});
+  if (lies_in_columns && what_if && is_left(what_if->without)) {
+    // It outranks the steps for lesser findings, unless one of those is an identifier left in the file.
+    const bool has_identifiers = has_kind(result.findings, FindingKind::identifiers);
+    steps.insert(has_identifiers ? steps.end() : steps.begin() + 1,
+                 change_the_generator("A leak is left without those columns. "));
   }
   steps.resize(std::min(steps.size(), most_steps - 1));
   steps.push_back({"Generate again, and audit the new release",

@@ -36,9 +36,8 @@ struct Topic {
   std::string_view section;
   std::string_view title;
   std::string_view question;
-  /// What a finding of this kind means, and what to do about it.
+  /// What a finding of this kind means.
   std::string_view meaning;
-  std::string_view advice;
 };
 
 struct KindTraits {
@@ -59,83 +58,69 @@ constexpr std::optional<KindTraits> find_traits(FindingKind kind) {
       return {{"membership",
                ErrorShare::by_permutation(),
                {"membership", "Membership", "Can an attacker tell who was in the real table?",
-                "It shows who was in the table",
-                "Consider what that alone says about a person, such as a diagnosis."}}};
+                "It shows who was in the table"}}};
     case FindingKind::singling_out:
-      return {{"singling_out",
-               ErrorShare::by_permutation(),
-               {"singling_out", "Singling out",
-                "Does it describe one real person so closely that nobody else fits?", "It singles people out",
-                "Merging rare categories and capping extreme values helps, but is no cure."}}};
+      return {
+          {"singling_out",
+           ErrorShare::by_permutation(),
+           {"singling_out", "Singling out",
+            "Does it describe one real person so closely that nobody else fits?", "It singles people out"}}};
     case FindingKind::linkability:
       return {{"linkability",
                ErrorShare::by_permutation(),
                {"linkability", "Linkability", "Does it help to join two separate records of one person?",
-                "It links people's records",
-                "Leave out columns that other sources also hold, such as dates and places."}}};
+                "It links people's records"}}};
     case FindingKind::inference:
       return {{"inference",
                ErrorShare::by_permutation(),
                {"inference", "Inference", "Can a person's unknown details be read from it?",
-                "It reveals people's details",
-                "Limit the harm: leave out sensitive columns that nobody needs."}}};
+                "It reveals people's details"}}};
     case FindingKind::copies:
-      return {
-          {"copies",
-           ErrorShare::own(0.005),
-           {"checks", "Copies", "Does it hold real rows, exactly or nearly?",
-            "It holds copies or near copies", "Deleting them is not enough: the holes also point to people."},
-           Mechanism::near_copies}};
+      return {{"copies",
+               ErrorShare::own(0.005),
+               {"checks", "Copies", "Does it hold real rows, exactly or nearly?",
+                "It holds copies or near copies"},
+               Mechanism::near_copies}};
     case FindingKind::values:
       return {{"values",
                ErrorShare::own(0.001),
                {"checks", "Rare values", "Does it reuse values that only one real person has?",
-                "It reuses people's own values",
-                "Merge rare labels and round exact measurements before generating, so that no value is one "
-                "person's alone."},
+                "It reuses people's own values"},
                Mechanism::reused_values}};
     case FindingKind::identifiers:
-      return {
-          {"identifiers",
-           ErrorShare::own(0.003),
-           {"checks", "Identifiers", "Does it repeat real names, numbers or free text?",
-            "It repeats real identifiers", "Remove the columns that the findings name, before generating."},
-           Mechanism::identifiers}};
+      return {{"identifiers",
+               ErrorShare::own(0.003),
+               {"checks", "Identifiers", "Does it repeat real names, numbers or free text?",
+                "It repeats real identifiers"},
+               Mechanism::identifiers}};
     case FindingKind::row_order:
       return {{"row_order",
                ErrorShare::own(0.002),
                {"checks", "Row order", "Does a row's place point to a real person?",
-                "It keeps the real row order",
-                "Shuffle it and drop any row numbers. The rows will still resemble real ones."},
+                "It keeps the real row order"},
                Mechanism::row_order}};
     case FindingKind::linkage:
       return {{"linkage",
                ErrorShare::own(0.004),
                {"linkage", "Linkage", "Can a synthetic row be traced to the person it was made from?",
-                "Its rows can be traced", "Treat each as a record of the person it was made from."},
+                "Its rows can be traced"},
                Mechanism::near_copies}};
     case FindingKind::reconstruction:
       return {{"reconstruction",
                ErrorShare::by_permutation(),
                {"reconstruction", "Reconstruction", "Can real rows be worked out from it?",
-                "Real rows can be rebuilt from it",
-                "Protect it like the real table, and publish no blends of real rows."},
+                "Real rows can be rebuilt from it"},
                Mechanism::blends}};
     case FindingKind::epsilon:
       return {{"epsilon",
                ErrorShare::own(0.005),
                {"epsilon", "Privacy claim", "Does it leak more than its claimed epsilon allows?",
-                "Its privacy claim is refuted",
-                "Withdraw the claim. Look for steps that read the real data without noise, such as finding "
-                "ranges and categories."}}};
+                "Its privacy claim is refuted"}}};
     case FindingKind::holdout:
-      return {
-          {"holdout",
-           ErrorShare::accuses_nobody(),
-           {"checks", "Holdout", "Can the holdout stand for the training table?",
-            "The rows compared with are unfit",
-            "Divide the real table at random with `synthwatch split`, and generate again from its training "
-            "part alone."}}};
+      return {{"holdout",
+               ErrorShare::accuses_nobody(),
+               {"checks", "Holdout", "Can the holdout stand for the training table?",
+                "The rows compared with are unfit"}}};
   }
   return {};
 }
@@ -173,7 +158,7 @@ static_assert(
     [] {
       for (const FindingKind kind : finding_kinds) {
         const Topic topic = topic_of(kind);
-        for (const auto& words : {topic.section, topic.title, topic.question, topic.meaning, topic.advice}) {
+        for (const auto& words : {topic.section, topic.title, topic.question, topic.meaning}) {
           if (words.empty()) return false;
         }
       }
