@@ -145,7 +145,7 @@ TEST(Criteria, WithoutAHoldoutThereAreFiguresAndNoFindings) {
     EXPECT_GT(figures.worst.attack.value, 0.9);
     EXPECT_FALSE(figures.worst.control || figures.worst.risk);
   }
-  EXPECT_THAT(to_text(result), HasSubstr("no control"));
+  EXPECT_THAT(to_html(result), HasSubstr("no control"));
 }
 
 TEST(Criteria, RepeatingEachPersonsRowDoesNotNarrowTheIntervals) {
