@@ -288,10 +288,10 @@ ReusedValues find_reused_values(const TypedTable& train, const TypedTable& relea
 
   reused.has_holdout_values = proof_at(p_of_borrowed_rows(origins)) == Proof::clear;
 
-  if (known.size() >= 2) test_combinations({known}, counter, reused);
   if (tries_combinations && std::max(reused.values.proof, reused.combinations.proof) != Proof::clear)
     test_combinations(telling_combinations(collisions, features.rows, release.features.rows), counter,
                       reused);
+  if (known.size() >= 2) test_combinations({known}, counter, reused);
   reused.has_holdout_values = reused.has_holdout_values || !reused.holdout_columns.empty();
   return reused;
 }

@@ -7,6 +7,7 @@ namespace synthwatch {
 void Evidence::add(Evidence other) {
   const auto append = [](auto& items, auto& more) { std::ranges::move(more, std::back_inserter(items)); };
   append(families, other.families);
+  append(named_families, other.named_families);
   append(direct_tests, other.direct_tests);
   append(limits, other.limits);
   append(holdout_faults, other.holdout_faults);

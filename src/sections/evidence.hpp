@@ -42,6 +42,8 @@ struct RowFlag {
 /// What a section hands to the verdict. No section decides anything.
 struct Evidence {
   std::vector<Family> families;
+  /// Those that run only because the user named columns. They are tested apart, so as not to dilute the rest.
+  std::vector<Family> named_families;
   std::vector<DirectTest> direct_tests;
   /// Each makes `no_leak_found` impossible: something that should have been tested could not be.
   std::vector<std::string> limits;

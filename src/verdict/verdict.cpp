@@ -30,7 +30,7 @@ Finding blamed_holdout() {
 }
 
 /// The findings of the permutation test, or the one that blames the holdout for them.
-std::vector<Finding> compared_findings(const Case& audited, std::vector<Family> compared) {
+std::vector<Finding> compared_findings(const Case& audited, std::vector<Family> compared, double level) {
   std::erase_if(compared, [](const Family& family) { return family.empty(); });
   if (compared.empty()) return {};
   const auto outcomes = tabulate(compared.size(), [&](std::size_t i) {
@@ -39,7 +39,7 @@ std::vector<Finding> compared_findings(const Case& audited, std::vector<Family> 
   const std::vector<std::span<const Outcome>> families(outcomes.begin(), outcomes.end());
   const std::vector<FamilyTest> tests = test_families(families, audited.labels, audited.options.seed);
   const Indices significant =
-      indices_where(tests.size(), [&](std::size_t i) { return tests[i].p_value <= permutation_share; });
+      indices_where(tests.size(), [&](std::size_t i) { return tests[i].p_value <= level; });
   if (significant.empty()) return {};
 
   // An outcome that learns from the others costs as much to rerun as all of them, so a clear plain one is
@@ -56,6 +56,24 @@ std::vector<Finding> compared_findings(const Case& audited, std::vector<Family> 
     finding.p_value = tests[significant[i]].p_value;
     return finding;
   });
+}
+
+/// The shares of the error rate that this audit leaves unspent, having no claim or no true links to test.
+double spare_share(const Case& audited) {
+  const bool has_links = audited.links != nullptr || audited.options.links_in_row_order;
+  return (audited.options.claimed_epsilon ? 0 : traits_of(FindingKind::epsilon).share.of_own_tests) +
+         (has_links ? 0 : traits_of(FindingKind::linkage).share.of_own_tests);
+}
+
+/// The usual attacks are tested as if no columns had been named, so naming some can only add findings.
+std::vector<Finding> all_compared_findings(const Case& audited, Evidence& evidence) {
+  std::vector<Finding> usual = compared_findings(audited, std::move(evidence.families), permutation_share);
+  if (has_kind(usual, FindingKind::holdout)) return usual;
+  const std::vector<Finding> named =
+      compared_findings(audited, std::move(evidence.named_families), spare_share(audited));
+  if (usual.empty() || !has_kind(named, FindingKind::holdout))
+    usual.insert(usual.end(), named.begin(), named.end());
+  return usual;
 }
 
 /// Of several tests of one kind on the same columns, the first that holds speaks for all.
@@ -136,14 +154,17 @@ void decide(const Case& audited, Evidence evidence, AuditResult& result) {
   const double tolerate = audited.options.tolerate;
   std::vector<Finding>& faults = evidence.holdout_faults;
   std::vector<Finding> compared;
-  if (faults.empty() && audited.holdout != nullptr)
-    compared = compared_findings(audited, std::move(evidence.families));
+  if (faults.empty() && audited.holdout != nullptr) compared = all_compared_findings(audited, evidence);
   if (has_kind(compared, FindingKind::holdout)) faults.swap(compared);
 
   std::vector<Finding> leaks = direct_findings(evidence.direct_tests, faults.empty());
   for (const Finding& finding : compared) {
     // Near copies include the exact ones, so they are news only if there are many more, or too many to pass.
-    const auto same = std::ranges::find(leaks, finding.kind, &Finding::kind);
+    // A secret that the user named is news whichever other column can be inferred.
+    const auto same = std::ranges::find_if(leaks, [&](const Finding& other) {
+      return other.kind == finding.kind &&
+             (other.kind != FindingKind::inference || other.columns == finding.columns);
+    });
     if (same == leaks.end() || !same->size || !finding.size || finding.size->low > same->size->high ||
         (is_tolerated(same->size, tolerate) && !is_tolerated(finding.size, tolerate))) {
       leaks.push_back(finding);

@@ -137,7 +137,11 @@ TEST(Attackers, NamingColumnsHidesNoLeakInTheOthers) {
   for (const std::vector<std::string>& secret : {std::vector<std::string>{}, {"c1"}}) {
     options.secret = secret;
     const AuditResult named = audit(inputs, options);
-    for (const Finding& finding : plain.findings) EXPECT_TRUE(has_finding(named, finding.kind));
+    for (const Finding& finding : plain.findings) {
+      EXPECT_THAT(named.findings,
+                  testing::Contains(testing::AllOf(testing::Field(&Finding::kind, finding.kind),
+                                                   testing::Field(&Finding::p_value, finding.p_value))));
+    }
   }
 }
 

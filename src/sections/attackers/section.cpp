@@ -65,7 +65,7 @@ void climb(const Case& audited, Ladder& ladder, AttackersFigures& figures, Evide
     const std::vector<ScoredAttack> attacks = attack_known_columns(audited);
     figures.known_columns.figures =
         ladder.next(tabulate(attacks.size(), [&](std::size_t i) { return &attacks[i]; }));
-    evidence.families.push_back(known_column_comparisons(audited, attacks));
+    evidence.named_families.push_back(known_column_comparisons(audited, attacks));
   }
   const ScoredAttack looked_up{own_values_attack, Knowledge::release, own_values(*audited.view)};
   std::vector<const ScoredAttack*> of_one_record;

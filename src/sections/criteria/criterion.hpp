@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "measures/risk.hpp"
@@ -27,8 +28,10 @@ template <class Figures>
 Assessed<Figures> under_all_roles(const Case& audited,
                                   Assessed<Figures> (*assess)(const Case&, const ColumnRoles&)) {
   Assessed<Figures> assessed = assess(audited, column_roles(audited));
-  if (!audited.options.known.empty() || !audited.options.secret.empty())
-    assessed.evidence.add(assess(audited, {.known = first_indices(audited.targets.width())}).evidence);
+  if (audited.options.known.empty() && audited.options.secret.empty()) return assessed;
+  assessed.evidence.named_families =
+      std::exchange(assessed.evidence.families,
+                    assess(audited, {.known = first_indices(audited.targets.width())}).evidence.families);
   return assessed;
 }
 
