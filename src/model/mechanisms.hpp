@@ -44,9 +44,8 @@ constexpr MechanismTraits traits_of(Mechanism mechanism) {
     case Mechanism::reused_values:
       return {
           "reused_values",
-          "The release reuses exact real values. A value that few people have shows that one of them was in "
-          "the table.",
-          "It does so in {}.", "Stop the reuse of exact values",
+          "The release reuses exact real values, and a rare value shows that its owner was in the table.",
+          "That happens in {}.", "Stop the reuse of exact values",
           "Round or band {} before generating, or have the generator smooth them. Capping the extremes is "
           "not enough: ordinary values are reused too."};
     case Mechanism::few_columns:

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <utility>
 
 #include "base/wording.hpp"
 #include "model/sizes.hpp"
@@ -67,6 +68,9 @@ double spare_share(const Case& audited) {
 
 /// The usual attacks are tested as if no columns had been named, so naming some can only add findings.
 std::vector<Finding> all_compared_findings(const Case& audited, Evidence& evidence) {
+  // With nothing to spare they share the one test, or a leak that only they see could pass.
+  if (spare_share(audited) == 0)
+    std::ranges::move(std::exchange(evidence.named_families, {}), std::back_inserter(evidence.families));
   std::vector<Finding> usual = compared_findings(audited, std::move(evidence.families), permutation_share);
   if (has_kind(usual, FindingKind::holdout)) return usual;
   const std::vector<Finding> named =
