@@ -13,7 +13,7 @@ ROOT = Path(__file__).parents[2]
 CONDA = ROOT / "build" / "conda"
 
 # The oldest that docs/install.md claims.
-OLDEST = ["numpy==1.24.*", "pandas==2.0.*", "pyarrow==16.0.*", "python-calamine==0.12.*"]
+OLDEST = ["numpy==1.24.*", "pandas==2.0.*", "pyarrow==19.0.*", "python-calamine==0.12.*"]
 NEWEST = ["numpy", "pandas", "pyarrow", "python-calamine"]
 
 EXAMPLE = """

@@ -1,4 +1,5 @@
 import hashlib
+import json
 import subprocess
 import sys
 import uuid
@@ -183,9 +184,10 @@ def test_what_a_parquet_file_holds_beside_its_cells_is_kept_for_the_search(tmp_p
     frame = pd.DataFrame(
         {"site": pd.Categorical(["a", "b"], ["a", "b", "Ann Lee"])}, [["p", "q"], ["Bo", "Cy"]]
     )
-    frame.attrs["example"] = "Zoé Diaz"
     table = pa.table(frame)
-    table = table.replace_schema_metadata(table.schema.metadata | {b"note": b"Di Eng"})
+    # This is where pyarrow's newer versions put a frame's `attrs`.
+    about_frame = table.schema.pandas_metadata | {"attributes": {"example": "Zoé Diaz"}}
+    table = table.replace_schema_metadata({"pandas": json.dumps(about_frame), "note": "Di Eng"})
     pyarrow.parquet.write_table(table, tmp_path / "t.parquet")
     read = read_with_extras(tmp_path / "t.parquet")
     assert read.names() == ["site", "(row names)"]
