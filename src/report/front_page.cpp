@@ -77,24 +77,27 @@ std::string ladder_in_short(const AttackersFigures& figures) {
     shares.push_back(fmt::format("{} by {}", percent(rung.figures->picked_out.value), knowledge));
   }
   if (!any_beats_guessing) return "";
-  return fmt::format(" One who wrongly names only 1 in 100 outsiders picks out {}.", listed(shares));
+  return fmt::format(
+      "One who asks who was in the table, and wrongly names only 1 in 100 outsiders, finds {}.",
+      listed(shares));
 }
 
-std::string to_whom(const Finding& leak, const AuditResult& result) {
+std::string to_whom(const Finding& leak) {
   if (leak.attacker == Knowledge::none) return "";
-  std::string text = fmt::format("{} an attacker who holds {}.", leak.size ? "The count is for" : "To",
-                                 holdings_of(leak.attacker, leak.kind));
+  return fmt::format("To an attacker who holds {}.", holdings_of(leak.attacker, leak.kind));
+}
+
+std::string other_attackers(const AuditResult& result) {
   const std::string ladder = result.attackers.figures && !has_kind(result.findings, FindingKind::holdout)
                                  ? ladder_in_short(*result.attackers.figures)
                                  : "";
   const auto people = static_cast<double>(input_of(result.record, "train").people());
   const std::optional<Finding> other = lesser_attacker(result, people);
   // The ladder has membership's lesser attackers.
-  if (other && (ladder.empty() || other->kind != FindingKind::membership)) {
-    text += fmt::format(" One who holds {} exposes {} ({}).", holdings_of(other->attacker, other->kind),
-                        percent(other->size.value().value), fold(topic_of(other->kind).title));
-  }
-  return text + ladder;
+  if (!other || (!ladder.empty() && other->kind == FindingKind::membership)) return ladder;
+  return fmt::format("One who holds {} exposes {} ({}).{}", holdings_of(other->attacker, other->kind),
+                     percent(other->size.value().value), fold(topic_of(other->kind).title),
+                     ladder.empty() ? "" : " " + ladder);
 }
 
 std::string in_the_population(const AttackersFigures& figures, bool has_leak) {
@@ -137,19 +140,34 @@ std::string what_is_left(const WhatIfFigures& figures) {
       listed(figures.columns, most_named), remainder_words(figures.as_it_is), listed(changes));
 }
 
-/// A limit states its cause first, and then the remedy, which the steps give.
-std::vector<std::string> obstacles_to_clearing(const AuditResult& result) {
+bool lacks_holdout(const AuditResult& result) {
+  return input_of(result.record, "holdout").role.empty();
+}
+
+constexpr const char* no_holdout_words =
+    "There is no holdout: no real people whom the generator never saw. Most tests need them as their "
+    "control.";
+
+std::string why_undecided(const AuditResult& result) {
   std::vector<std::string> obstacles;
-  for (const Finding& finding : result.findings) {
-    if (finding.kind == FindingKind::holdout) obstacles.push_back(finding.message);
+  if (lacks_holdout(result)) obstacles.emplace_back(no_holdout_words);
+  for (const Finding& finding : result.findings) obstacles.push_back(finding.message);
+  // The lack of a holdout is the first limit. Each states its cause first, and then the remedy, which the
+  // steps give.
+  for (std::size_t i = lacks_holdout(result) ? 1 : 0; i < result.limits.size(); ++i) {
+    const std::size_t stop = result.limits[i].find(". ");
+    obstacles.push_back(result.limits[i].substr(0, stop == std::string::npos ? stop : stop + 1));
   }
-  for (const std::string& limit : result.limits) {
-    const std::size_t stop = limit.find(". ");
-    obstacles.push_back(stop == std::string::npos ? limit : limit.substr(0, stop + 1));
-  }
-  if (input_of(result.record, "holdout").role.empty())
-    obstacles.emplace_back("Most tests need such a control: real people whom the generator never saw.");
-  return obstacles;
+  return fmt::format("{}", fmt::join(obstacles, " "));
+}
+
+/// After a leak the limits are left to the annex, since some count people too.
+std::string limits_after_leak(const AuditResult& result) {
+  if (lacks_holdout(result)) return fmt::format("More may leak. {}", no_holdout_words);
+  if (has_kind(result.findings, FindingKind::holdout))
+    return "More may leak. The real rows that were given as the control are unfit for that.";
+  return result.limits.empty() ? ""
+                               : "More may leak. The audit was incomplete, and the report's annex says how.";
 }
 
 Named<std::string> answers_of(const AuditResult& result) {
@@ -157,22 +175,21 @@ Named<std::string> answers_of(const AuditResult& result) {
   const auto add = [&](const char* label, const std::string& answer) {
     if (!answer.empty()) answers.emplace_back(label, answer);
   };
-  const std::string obstacles = fmt::format("{}", fmt::join(obstacles_to_clearing(result), " "));
-  if (result.verdict == Verdict::inconclusive) add("Why undecided", obstacles);
+  if (result.verdict == Verdict::inconclusive) add("Why undecided", why_undecided(result));
   if (const std::optional<Finding> leak = counted_leak(result)) {
     add("What leaks", what_leaks(*leak, result));
     add("Why", causes_of(result.verdict == Verdict::leak_found ? result.findings : result.tolerated));
-    add("To whom", to_whom(*leak, result));
+    add("To whom", to_whom(*leak));
+    add("Other attackers", other_attackers(result));
     if (result.what_if.figures) add("What if", what_is_left(*result.what_if.figures));
   } else if (result.verdict == Verdict::no_leak_found) {
-    add("Who attacked",
-        "The attackers held the release and each person's whole record. The best informed also held the "
-        "records of the others, and knew for most of them whether they were in the table.");
+    add("Attackers",
+        "The audit played attackers who hold the release and a person's whole record. The best informed also "
+        "holds the other people's records, and knows for most of them whether they were in the table.");
   }
   if (result.attackers.figures && result.verdict != Verdict::inconclusive)
     add("Population", in_the_population(*result.attackers.figures, counted_leak(result).has_value()));
-  if (result.verdict == Verdict::leak_found && !obstacles.empty())
-    add("Limits", "More may leak. " + obstacles);
+  if (result.verdict == Verdict::leak_found) add("Limits", limits_after_leak(result));
   if (result.epsilon.figures) add("Privacy claim", describe(*result.epsilon.figures, result).summary);
   if (result.verdict == Verdict::no_leak_found && result.utility.figures)
     add("Usefulness", usefulness_of(*result.utility.figures));
@@ -207,8 +224,7 @@ FrontPage front_page_of(const AuditResult& result) {
 std::string never_searched(const AuditRecord& record) {
   const std::string always =
       "Attacks that synthwatch lacks, several releases put together, access to the generator's model, and "
-      "harm "
-      "from true patterns, which hold for members and others alike.";
+      "harm from true patterns, which hold for people inside and outside the table alike.";
   return contains(record.notes, first_release_note) ? fmt::format("{} {}", first_release_note, always)
                                                     : always;
 }

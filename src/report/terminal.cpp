@@ -112,7 +112,9 @@ std::string findings_text(const AuditResult& result) {
     });
   };
   return bulleted("Each finding (they overlap)", lines(result.findings)) +
-         bulleted("Found, and within the tolerated size", lines(result.tolerated));
+         bulleted("Found, and within the tolerated size", lines(result.tolerated)) +
+         bulleted("Limits of this audit",
+                  result.verdict == Verdict::leak_found ? result.limits : std::vector<std::string>());
 }
 
 std::string sections_text(const AuditResult& result) {

@@ -83,7 +83,7 @@ VerdictWords verdict_words(const AuditResult& result) {
             unattacked_clause(result)};
   }
   return {
-      "No leak found", "No attack did clearly better on the people it was made from than on others.",
+      "No leak found", "No attack did clearly better on the people in the real table than on others.",
       fmt::format("An audit can show a leak, but never that there is none: these attacks could have missed "
                   "one that exposes {}. Whether to share the release is your decision.{}",
                   head_count({0, 0, result.largest_missed_leak.value_or(1)}, result.record),

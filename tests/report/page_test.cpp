@@ -48,8 +48,8 @@ TEST(Page, OnlyTheLargestLeakIsCountedInPeople) {
   EXPECT_THAT(to_html(result), AllOf(HasSubstr("about 400 of the 2,000 people"), HasSubstr("\"20 in 100\"")));
   EXPECT_THAT(to_text(result),
               AllOf(HasSubstr("about 400 of the 2,000"), Not(HasSubstr("340")), Not(HasSubstr("120"))));
-  EXPECT_THAT(answer_under(result, "To whom"),
-              AllOf(HasSubstr("two tables"), HasSubstr("to recognise it exposes 6% (copies).")));
+  EXPECT_THAT(answer_under(result, "Other attackers"), HasSubstr("to recognise it exposes 6% (copies)."));
+  EXPECT_THAT(answer_under(result, "To whom"), HasSubstr("two tables"));
 }
 
 TEST(Page, AnAttackerWhoNeedsThePersonsRecordIsSaidToHoldIt) {
@@ -67,7 +67,7 @@ TEST(Page, TheLeastInformedAttackerIsCreditedWithTheBestAttackOpenToThem) {
   const AttackFigures nearest{.attacker = Knowledge::release,
                               .tpr_at_fpr = {{"0", {}}, {"0.001", {}}, {"0.01", {0.51, 0.4, 0.6}}}};
   result.membership.figures = MembershipFigures{.attacks = {{"dcr", {nearest}}}};
-  EXPECT_THAT(answer_under(result, "To whom"), HasSubstr("the person's whole record exposes 50%"));
+  EXPECT_THAT(answer_under(result, "Other attackers"), HasSubstr("the person's whole record exposes 50%"));
 }
 
 TEST(Page, TheLadderAndThePopulationStandOnPageOne) {
@@ -80,8 +80,9 @@ TEST(Page, TheLadderAndThePopulationStandOnPageOne) {
       .candidates = {Rung{.picked_out = {0.7, 0.6, 0.8}, .precision = Estimate{0.41, 0.3, 0.5}}},
       .population = {PopulationFigures{.member_share = 0.01,
                                        .identity_disclosure = {IdentityDisclosure{{0.125, 0.1, 0.15}}}}}};
-  EXPECT_THAT(answer_under(result, "To whom"), AllOf(HasSubstr("2% by knowing only a person's age and sex"),
-                                                     HasSubstr("30% by"), HasSubstr("70% by")));
+  EXPECT_THAT(answer_under(result, "Other attackers"),
+              AllOf(HasSubstr("2% by knowing only a person's age and sex"), HasSubstr("30% by"),
+                    HasSubstr("70% by")));
   EXPECT_THAT(answer_under(result, "Population"),
               AllOf(HasSubstr("41%"), HasSubstr("0.125"), HasSubstr("0.09")));
   EXPECT_THAT(sections_part(result).markup, testing::StartsWith("<section id=\"attackers\">"));
@@ -183,6 +184,13 @@ TEST(Page, NoTestReadsAsPassedIfTheAuditCouldNotClear) {
     EXPECT_THAT(to_html(result), AllOf(HasSubstr("undecided"), HasSubstr("is unknown"),
                                        Not(HasSubstr("no finding")), Not(HasSubstr("No attack did"))));
   }
+}
+
+TEST(Page, ALimitBringsNoSecondCountAfterALeak) {
+  AuditResult result = result_with(Verdict::leak_found, {leak_of(FindingKind::values, {0.2, 0.1, 0.3})});
+  result.limits = {"The release repeats the rare cells of 3 people. Give a holdout."};
+  EXPECT_THAT(to_text(result), AllOf(HasSubstr("More may leak"), Not(HasSubstr("3 people"))));
+  EXPECT_THAT(reach_part(result).markup, HasSubstr("3 people"));
 }
 
 TEST(Page, AToleratedLeakDoesNotLookLikeACleanPass) {

@@ -64,5 +64,12 @@ TEST(Plot, LongRowNamesKeepBothEndsAndWholeLetters) {
   EXPECT_THAT(svg, HasSubstr(">left and right halves,<"));
 }
 
+TEST(Plot, SharesWithoutIntervalsAreBars) {
+  RowPlot plot{.x = {.low = 0}, .rows = {{"below 40", {exactly(0.2), exactly(0.3)}}}};
+  EXPECT_THAT(to_html(plot).markup, HasSubstr("<rect"));
+  plot.rows[0].second[1] = {0.3, 0.2, 0.4};
+  EXPECT_THAT(to_html(plot).markup, Not(HasSubstr("<rect")));
+}
+
 }  // namespace
 }  // namespace synthwatch

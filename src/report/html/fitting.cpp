@@ -80,8 +80,12 @@ Fit fit_to_one_sheet(std::span<const FittedText> texts, std::size_t files) {
   const auto widths = tabulate(texts.size(), [&](std::size_t i) {
     return measure_text(*texts[i].text, [](std::size_t /*end*/, double /*width*/) {});
   });
+  // The user's own texts give way before the findings do, down to one line.
   const auto room_for = [&](std::size_t i, double cap) {
-    return std::min(cap, most_letters(texts[i].prominence));
+    const bool gives_way =
+        texts[i].prominence == Prominence::particular && cap < most_letters(Prominence::body);
+    return std::min(gives_way ? std::max(cap / 3, sheet_densities.back().letters_a_line) : cap,
+                    most_letters(texts[i].prominence));
   };
   const auto fits = [&](const SheetDensity& density, double cap) {
     double lines = lines_a_file * static_cast<double>(files);

@@ -54,7 +54,7 @@ std::string_view gloss_of(FindingKind kind) {
     case FindingKind::copies:
       return "real rows, exact or nearly";
     case FindingKind::values:
-      return "a person's own recur";
+      return "one person's, reused";
     case FindingKind::identifiers:
       return "real names, numbers or text";
     case FindingKind::row_order:
