@@ -17,6 +17,9 @@
 namespace synthwatch {
 namespace {
 
+/// Of columns, as many as a cause names.
+constexpr std::size_t most_named = 6;
+
 bool was_tested(FindingKind kind, const AuditResult& result) {
   if (kind == FindingKind::values && contains(result.record.notes, first_release_note)) return false;
   if (kind == FindingKind::row_order && result.checks.figures)
@@ -82,9 +85,15 @@ std::string ladder_in_short(const AttackersFigures& figures) {
       listed(shares));
 }
 
+std::string unexplained(const Finding& leak) {
+  return "The audit did not establish the mechanism." +
+         (leak.columns.empty() ? ""
+                               : fmt::format(" The leak shows in {}.", listed(leak.columns, most_named)));
+}
+
 std::string to_whom(const Finding& leak) {
   if (leak.attacker == Knowledge::none) return "";
-  return fmt::format("To an attacker who holds {}.", holdings_of(leak.attacker, leak.kind));
+  return fmt::format("An attacker who holds {}.", holdings_of(leak.attacker, leak.kind));
 }
 
 std::string other_attackers(const AuditResult& result) {
@@ -126,17 +135,18 @@ std::string remainder_words(const Remainder& left) {
 }
 
 std::string what_is_left(const WhatIfFigures& figures) {
-  constexpr std::size_t most_named = 6;
   std::vector<std::string> changes;
-  if (figures.without.figures) changes.push_back(remainder_words(*figures.without.figures) + " without them");
-  if (figures.coarsened.figures) {
-    changes.push_back(fmt::format("{} with them coarsened to {} bands",
-                                  remainder_words(*figures.coarsened.figures), figures.bands));
-  }
+  const auto add = [&](const Section<Remainder>& left, const std::string& change) {
+    if (!left.figures) return;
+    changes.push_back(fmt::format("{} {}{}", remainder_words(*left.figures), change,
+                                  shows_a_leak(*left.figures) ? " (still a leak)" : ""));
+  };
+  add(figures.without, "without them");
+  add(figures.coarsened, fmt::format("with them coarsened to {} bands", figures.bands));
   if (changes.empty()) return "";
   return fmt::format(
-      "With {} as they are, a quick test picks out {} of the people, beyond chance. That becomes {}. These "
-      "figures help to plan the next release, and clear nothing.",
+      "These figures are for planning and clear nothing. With {} unchanged, a quick test picks out {} of the "
+      "people. That becomes {}.",
       listed(figures.columns, most_named), remainder_words(figures.as_it_is), listed(changes));
 }
 
@@ -178,7 +188,10 @@ Named<std::string> answers_of(const AuditResult& result) {
   if (result.verdict == Verdict::inconclusive) add("Why undecided", why_undecided(result));
   if (const std::optional<Finding> leak = counted_leak(result)) {
     add("What leaks", what_leaks(*leak, result));
-    add("Why", causes_of(result.verdict == Verdict::leak_found ? result.findings : result.tolerated));
+    const Named<std::string> causes =
+        causes_of(result.verdict == Verdict::leak_found ? result.findings : result.tolerated);
+    std::ranges::copy(causes, std::back_inserter(answers));
+    if (causes.empty()) add("Why", unexplained(*leak));
     add("To whom", to_whom(*leak));
     add("Other attackers", other_attackers(result));
     if (result.what_if.figures) add("What if", what_is_left(*result.what_if.figures));
@@ -229,23 +242,16 @@ std::string never_searched(const AuditRecord& record) {
                                                     : always;
 }
 
-std::string causes_of(std::span<const Finding> findings) {
-  // The steps address as many.
-  constexpr std::size_t most_causes = 2;
-  std::vector<Mechanism> told;
-  std::vector<std::string> causes;
+Named<std::string> causes_of(std::span<const Finding> findings) {
+  Named<std::string> causes;
+  Mechanism told = Mechanism::unknown;
   for (const Finding& finding : findings) {
-    if (finding.mechanism == Mechanism::unknown || contains(told, finding.mechanism) ||
-        told.size() == most_causes)
-      continue;
-    told.push_back(finding.mechanism);
-    causes.push_back(cause_of(finding));
+    if (finding.mechanism == Mechanism::unknown || finding.mechanism == told) continue;
+    causes.emplace_back(causes.empty() ? "Why" : "Second cause", cause_of(finding));
+    if (told != Mechanism::unknown) break;
+    told = finding.mechanism;
   }
-  if (!causes.empty()) return fmt::format("{}", fmt::join(causes, " "));
-  const auto placed =
-      std::ranges::find_if(findings, [](const Finding& finding) { return !finding.columns.empty(); });
-  return "The audit did not establish the mechanism." +
-         (placed == findings.end() ? "" : fmt::format(" The leak shows in {}.", listed(placed->columns, 6)));
+  return causes;
 }
 
 std::string usefulness_of(const UtilityFigures& figures) {

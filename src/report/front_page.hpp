@@ -61,8 +61,8 @@ inline constexpr const char* first_release_note =
 
 /// What no audit covers, and what this record's did not.
 std::string never_searched(const AuditRecord& record);
-/// The distinct causes of the first few leaks.
-std::string causes_of(std::span<const Finding> findings);
+/// The causes of the largest leaks, of two mechanisms at most. None if no mechanism is known.
+Named<std::string> causes_of(std::span<const Finding> findings);
 /// The score in a sentence or two.
 std::string usefulness_of(const UtilityFigures& figures);
 

@@ -211,7 +211,7 @@ def crowded(synthwatch, opened, audits):
 
 @pytest.mark.parametrize("word", ["a study of outcomes ", "WOMEN_AND_MEN ", "患者"])
 def test_page_one_fits_at_every_length_of_text(crowded, word):
-    for length in 0, 30, 60, 120, 300:
+    for length in 0, 20, 45, 60, 120, 300:
         front = crowded(word, length).locator("#front")
         assert front.bounding_box()["height"] <= LETTER_TEXT_HEIGHT, length
 

@@ -104,6 +104,12 @@ TEST(Page, TheCauseTheStepsAndWhatWouldBeLeftComeFirst) {
   result.what_if.figures = WhatIfFigures{
       leak.columns, {{0.66, 0.6, 0.7}}, {Remainder{{0, 0, 0.02}}}, {Remainder{{0.05, 0.03, 0.07}}}, 10};
   EXPECT_EQ(answer_under(result, "Why"), cause_of(leak));
+  result.findings.push_back(leak);
+  result.findings.push_back({.kind = FindingKind::row_order, .mechanism = Mechanism::row_order});
+  EXPECT_EQ(answer_under(result, "Second cause"), cause_of(result.findings.back()));
+  result.what_if.figures->without.figures->auc = {0.6, 0.55, 0.65};
+  EXPECT_THAT(answer_under(result, "What if"), HasSubstr("at most 2% without them (still a leak)"));
+  result.what_if.figures->without.figures->auc = {};
   EXPECT_THAT(answer_under(result, "What if"),
               AllOf(HasSubstr("weight and days"), HasSubstr("66%"), HasSubstr("at most 2% without"),
                     HasSubstr("5% with"), HasSubstr("clear nothing")));

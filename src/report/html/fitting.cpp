@@ -19,7 +19,7 @@ struct SheetDensity {
 };
 
 /// For each size of type in style.css. The tests print a page that is full at each.
-constexpr std::array<SheetDensity, 4> sheet_densities{{{98, 33}, {106, 37}, {115, 41}, {125, 46}}};
+constexpr std::array<SheetDensity, 4> sheet_densities{{{100, 36}, {109, 40}, {119, 44.5}, {130, 49.5}}};
 
 /// However much room there is, no one text may crowd out the rest.
 double most_letters(Prominence prominence) {
@@ -73,43 +73,42 @@ std::string shortened(std::string_view text, double letters) {
   return std::string(text.substr(0, kept)) + (kept < text.size() ? "…" : "");
 }
 
-Fit fit_to_one_sheet(std::span<const FittedText> texts, std::size_t files) {
+Fit fit_to_one_sheet(std::span<const FittedText> texts, double other_lines) {
   constexpr std::string_view pointer = " (in full in the annex)";
-  // Two lines of small type.
-  constexpr double lines_a_file = 1.8;
   const auto widths = tabulate(texts.size(), [&](std::size_t i) {
     return measure_text(*texts[i].text, [](std::size_t /*end*/, double /*width*/) {});
   });
-  // The user's own texts give way before the findings do, down to one line.
-  const auto room_for = [&](std::size_t i, double cap) {
-    const bool gives_way =
-        texts[i].prominence == Prominence::particular && cap < most_letters(Prominence::body);
-    return std::min(gives_way ? std::max(cap / 3, sheet_densities.back().letters_a_line) : cap,
-                    most_letters(texts[i].prominence));
+  // The most letters left to each of the user's own texts, and to each other text.
+  double own_cap = most_letters(Prominence::particular);
+  double other_cap = most_letters(Prominence::body);
+  const auto room_for = [&](std::size_t i) {
+    const Prominence prominence = texts[i].prominence;
+    return std::min(prominence == Prominence::particular ? own_cap : other_cap, most_letters(prominence));
   };
-  const auto fits = [&](const SheetDensity& density, double cap) {
-    double lines = lines_a_file * static_cast<double>(files);
+  const auto fits = [&](const SheetDensity& density) {
+    double lines = other_lines;
     for (std::size_t i = 0; i < texts.size(); ++i) {
       const double label =
           texts[i].prominence == Prominence::step ? 1.2 * static_cast<double>(texts[i].label.size()) : 0;
       lines += lines_taken(texts[i].prominence,
-                           (label + std::min(widths[i], room_for(i, cap))) / density.letters_a_line);
+                           (label + std::min(widths[i], room_for(i))) / density.letters_a_line);
     }
     return lines <= density.lines;
   };
 
   Fit fit;
-  double cap = most_letters(Prominence::body);
-  while (fit.density + 1 < std::ssize(sheet_densities) && !fits(sheet_densities.at(fit.density), cap))
+  while (fit.density + 1 < std::ssize(sheet_densities) && !fits(sheet_densities.at(fit.density)))
     ++fit.density;
-  const SheetDensity& densest = sheet_densities.back();
-  if (!fits(densest, cap)) cap = densest.letters_a_line * std::floor(cap / densest.letters_a_line);
-  while (cap > densest.letters_a_line && !fits(densest, cap)) cap -= densest.letters_a_line;
+  // A line at a time, down to one. The user's texts give way before the findings do.
+  const double line = sheet_densities.back().letters_a_line;
+  for (double* cap : {&own_cap, &other_cap}) {
+    while (*cap > line && !fits(sheet_densities.back())) *cap = line * (std::ceil(*cap / line) - 1);
+  }
   for (std::size_t i = 0; i < texts.size(); ++i) {
-    if (widths[i] <= room_for(i, cap)) continue;
+    if (widths[i] <= room_for(i)) continue;
     std::string& text = *texts[i].text;
     fit.cut_texts.emplace_back(texts[i].label, text);
-    text = shortened(text, room_for(i, cap) - pointer.size()).append(pointer);
+    text = shortened(text, room_for(i) - pointer.size()).append(pointer);
   }
   return fit;
 }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstddef>
 #include <span>
 #include <string>
 #include <string_view>
@@ -33,8 +32,9 @@ struct Fit {
   Named<std::string> cut_texts;
 };
 
-/// Shrinks the type first. If that is not enough, it cuts the longest texts in place.
-Fit fit_to_one_sheet(std::span<const FittedText> texts, std::size_t files);
+/// Shrinks the type first. If that is not enough, it cuts the longest texts in place. `other_lines` is what
+/// the list of files takes.
+Fit fit_to_one_sheet(std::span<const FittedText> texts, double other_lines);
 
 /// At most as wide as so many ordinary letters, and an ellipsis if something was cut.
 std::string shortened(std::string_view text, double letters);

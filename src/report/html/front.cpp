@@ -107,6 +107,15 @@ Html file_rows(const AuditRecord& record) {
   return rows;
 }
 
+/// The names share one column, where a long one takes two lines of small type.
+double file_lines(const AuditRecord& record) {
+  constexpr std::size_t short_name = 20;
+  const bool may_wrap = std::ranges::any_of(record.inputs, [](const InputRecord& input) {
+    return input.persons || std::filesystem::path(input.source).filename().string().size() > short_name;
+  });
+  return (may_wrap ? 1.8 : 1) * static_cast<double>(record.inputs.size());
+}
+
 Html decision_choices(const FrontPage& page) {
   const std::vector<std::string> choices =
       page.verdict == Verdict::no_leak_found
@@ -158,7 +167,7 @@ std::string page_with_annex(const FrontPage& page, const Html& annex) {
     texts.push_back({label, &text, Prominence::particular});
   for (auto& [label, text] : shown.answers) texts.push_back({label, &text});
   for (Step& step : shown.steps) texts.push_back({step.lead, &step.text, Prominence::step});
-  const Fit fit = fit_to_one_sheet(texts, page.record.inputs.size());
+  const Fit fit = fit_to_one_sheet(texts, file_lines(page.record));
 
   // The user's texts are escaped and never read as prose, so that nothing in them is taken for markup.
   Html particulars;
@@ -195,7 +204,7 @@ std::string page_with_annex(const FrontPage& page, const Html& annex) {
                             {"tests", test_list(page)},
                             {"not_searched", prose(shown.not_searched)},
                             {"files", file_rows(page.record)},
-                            {"folders", escaped(has_folders ? "That of a folder joins its tables'." : "")},
+                            {"folders", escaped(has_folders ? "A folder's hash covers its tables." : "")},
                             {"version", escaped(page.record.version)},
                             {"choices", page.is_signed ? decision_choices(page) : Html()},
                             {"in_full", in_full},

@@ -126,8 +126,7 @@ FrontPage front_page_of(const AssessResult& result) {
   } else {
     add_setting_verdict(result, page);
   }
-  if (const std::vector<Finding> leaks = standing_leaks(result); !leaks.empty())
-    page.answers.emplace_back("Why", causes_of(leaks));
+  std::ranges::copy(causes_of(standing_leaks(result)), std::back_inserter(page.answers));
   page.answers.emplace_back("The settings", result.summary);
   if (setting != nullptr) page.answers.emplace_back("Its audits", setting->reason);
   if (is_about_a_file && result.release->cleared && result.release->utility.figures)
