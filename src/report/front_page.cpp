@@ -97,9 +97,9 @@ std::string to_whom(const Finding& leak) {
 }
 
 std::string other_attackers(const AuditResult& result) {
-  const std::string ladder = result.attackers.figures && !has_kind(result.findings, FindingKind::holdout)
-                                 ? ladder_in_short(*result.attackers.figures)
-                                 : "";
+  std::string ladder = result.attackers.figures && !has_kind(result.findings, FindingKind::holdout)
+                           ? ladder_in_short(*result.attackers.figures)
+                           : "";
   const auto people = static_cast<double>(input_of(result.record, "train").people());
   const std::optional<Finding> other = lesser_attacker(result, people);
   // The ladder has membership's lesser attackers.
