@@ -68,7 +68,7 @@ bool is_left(const Section<Remainder>& remainder) {
 }
 
 std::vector<Step> steps_after_leak(const AuditResult& result) {
-  std::vector<Step> steps = steps_by_mechanism(result.findings);
+  std::vector<Step> steps = steps_by_mechanism(main_findings(result.findings));
   const Mechanism first = result.findings.empty() ? Mechanism::unknown : result.findings.front().mechanism;
   const std::optional<WhatIfFigures>& what_if = result.what_if.figures;
   const bool lies_in_columns = first == Mechanism::reused_values || first == Mechanism::few_columns;
@@ -105,6 +105,17 @@ std::vector<Step> steps_after_pass(const AuditResult& result) {
 }
 
 }  // namespace
+
+std::vector<Finding> main_findings(std::span<const Finding> findings) {
+  constexpr double least_part = 0.1;
+  std::vector<Finding> kept;
+  std::ranges::copy_if(findings, std::back_inserter(kept), [&](const Finding& finding) {
+    const std::optional<Estimate>& largest = findings.front().size;
+    return !finding.size || !largest || finding.size->value >= least_part * largest->value ||
+           finding.kind == FindingKind::identifiers || finding.mechanism == Mechanism::stray_rows;
+  });
+  return kept;
+}
 
 std::vector<Step> advice_for(const AuditResult& result) {
   if (result.verdict == Verdict::leak_found) return steps_after_leak(result);

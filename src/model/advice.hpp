@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
@@ -12,6 +13,10 @@ struct Step {
   std::string lead;
   std::string text;
 };
+
+/// Of findings that come largest first, those that explain the leak. A far smaller one usually is a side
+/// effect of the largest, unless it is something real that was left in the file.
+std::vector<Finding> main_findings(std::span<const Finding> findings);
 
 /// What to do next: three steps at most. After a leak they follow from its mechanism.
 std::vector<Step> advice_for(const AuditResult& result);

@@ -245,7 +245,7 @@ std::string never_searched(const AuditRecord& record) {
 Named<std::string> causes_of(std::span<const Finding> findings) {
   Named<std::string> causes;
   Mechanism told = Mechanism::unknown;
-  for (const Finding& finding : findings) {
+  for (const Finding& finding : main_findings(findings)) {
     if (finding.mechanism == Mechanism::unknown || finding.mechanism == told) continue;
     causes.emplace_back(causes.empty() ? "Why" : "Second cause", cause_of(finding));
     if (told != Mechanism::unknown) break;

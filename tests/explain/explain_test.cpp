@@ -90,6 +90,20 @@ TEST(Cause, CopiesAreExplainedWithoutAHoldout) {
   EXPECT_THAT(result.what_if.not_assessed, HasSubstr("holdout"));
 }
 
+TEST(Cause, AFarSmallerFindingGetsNoStepUnlessItIsAnIdentifier) {
+  const auto leak = [](FindingKind kind, Mechanism mechanism, double size) {
+    return Finding{.kind = kind, .size = Estimate{size, size, size}, .mechanism = mechanism};
+  };
+  const AuditResult result{.verdict = Verdict::leak_found,
+                           .findings = {leak(FindingKind::membership, Mechanism::reused_values, 0.7),
+                                        leak(FindingKind::copies, Mechanism::near_copies, 0.01),
+                                        leak(FindingKind::identifiers, Mechanism::identifiers, 0.005)}};
+  const std::vector<Step> steps = advice_for(result);
+  ASSERT_EQ(steps.size(), 3);
+  EXPECT_THAT(steps[0].lead, HasSubstr("reuse"));
+  EXPECT_THAT(steps[1].lead, HasSubstr("identifiers"));
+}
+
 TEST(Carriers, AnIndependentSampleSeldomHasAny) {
   // Each of 20 measures names a column 2% of the time, so 3 or more do 0.7% of the time.
   int named = 0;
