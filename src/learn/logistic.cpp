@@ -10,8 +10,9 @@
 namespace synthwatch {
 namespace {
 
-/// Newton's method stops once a step gains less log likelihood than this, which takes about five.
-constexpr double negligible_gain = 1e-2;
+/// Newton's method stops once a step gains less log likelihood than this, which takes about four.
+/// It converges so fast that the next step would gain next to nothing.
+constexpr double negligible_gain = 0.3;
 constexpr int most_newton_steps = 25;
 /// A ridge is one over a weight's prior variance. The feature that does best alone gets this variance...
 constexpr double best_variance = 0.05;

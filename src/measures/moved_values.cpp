@@ -39,32 +39,28 @@ constexpr double hugging_odds = 2;
 
 /// One column of the training table and the holdout together.
 struct RealNumbers {
-  static constexpr std::uint32_t shared = UINT32_MAX;
-
   std::string name;
   /// Distinct and ascending. Empty if too few of them tell.
   std::vector<double> values;
-  /// The row of the one person who has each, or `shared`. The holdout's rows follow the training table's.
+  /// The row of a person who has each. The holdout's rows follow the training table's.
   std::vector<std::uint32_t> owners;
-  double step = 0;
-  /// The most room that any value has.
+  /// The distance from each value to the next one, or 0 unless it is one person's and clear of the others.
+  std::vector<double> rooms;
+  /// ln of each room that is not 0.
+  std::vector<double> log_rooms;
   double widest_room = 0;
-
-  /// The distance from a value to the next one, or 0 unless it is one person's and clear of the others.
-  [[nodiscard]] double room(std::size_t i, double tolerance = 0) const {
-    if (owners[i] == shared || i == 0 || i + 1 == values.size()) return 0;
-    const double gap = std::min(values[i] - values[i - 1], values[i + 1] - values[i]);
-    return gap > clear_steps * std::max(step, tolerance) ? gap : 0;
-  }
+  double step = 0;
 
   /// The place of the telling value that `value` meets, or 0.
   [[nodiscard]] std::size_t met_by(double value, double tolerance) const {
     return met_at(count_below(values, value - tolerance), value, tolerance);
   }
 
-  /// The same, where the value at `i` is known to be the first that is not too low.
-  [[nodiscard]] std::size_t met_at(std::size_t i, double value, double tolerance) const {
-    return i < values.size() && values[i] <= value + tolerance && room(i, tolerance) > 0 ? i : 0;
+  /// The same, where `too_low` values are known to be too low. Hits cannot be predicted, so it has no branch.
+  [[nodiscard]] std::size_t met_at(std::size_t too_low, double value, double tolerance) const {
+    const std::size_t i = std::min(too_low, values.size() - 1);  // The last value has no room.
+    return i * static_cast<std::size_t>(values[i] <= value + tolerance) *
+           static_cast<std::size_t>(rooms[i] > clear_steps * tolerance);
   }
 };
 
@@ -96,18 +92,28 @@ RealNumbers real_numbers(const Series& train, const Series& holdout, const Indic
   if (cells.empty()) return {};
   boost::sort::pdqsort(cells.begin(), cells.end());
   RealNumbers real{train.field->name};
+  std::vector<bool> is_shared;
   for (const auto& [value, row] : cells) {
     if (real.values.empty() || real.values.back() != value) {
       real.values.push_back(value);
       real.owners.push_back(row);
-    } else if (real.owners.back() != RealNumbers::shared && persons[real.owners.back()] != persons[row]) {
-      real.owners.back() = RealNumbers::shared;
+      is_shared.push_back(false);
+    } else if (persons[real.owners.back()] != persons[row]) {
+      is_shared.back() = true;
     }
   }
-  real.step = rounding_step(real.values);
-  const Indices telling = indices_where(real.values.size(), [&](std::size_t i) { return real.room(i) > 0; });
-  for (const std::size_t i : telling) real.widest_room = std::max(real.widest_room, real.room(i));
-  return telling.size() < fewest_lone_values ? RealNumbers() : real;
+  const std::vector<double>& values = real.values;
+  real.step = rounding_step(values);
+  real.rooms = tabulate(values.size(), [&](std::size_t i) {
+    if (is_shared[i] || i == 0 || i + 1 == values.size()) return 0.0;
+    const double gap = std::min(values[i] - values[i - 1], values[i + 1] - values[i]);
+    return gap > clear_steps * real.step ? gap : 0;
+  });
+  real.log_rooms =
+      tabulate(values.size(), [&](std::size_t i) { return real.rooms[i] > 0 ? std::log(real.rooms[i]) : 0; });
+  real.widest_room = std::ranges::max(real.rooms);
+  const std::size_t telling = values.size() - std::ranges::count(real.rooms, 0);
+  return telling < fewest_lone_values ? RealNumbers() : real;
 }
 
 struct ReleasedNumbers {
@@ -152,6 +158,7 @@ void keep_better_change(UnitChange change, const ReleasedNumbers& released, cons
   const double tolerance = change.tolerance(released);
   if (!std::isfinite(tolerance) || !std::isfinite(change.intercept) || tolerance == 0) return;
   if (real.widest_room <= clear_steps * tolerance) return;
+  const double log_width = std::log(std::max(2 * tolerance, real.step));
   for (std::size_t first = 0; first < released.probes.size(); first += first_line_probes) {
     const std::size_t count = std::min(first_line_probes, released.probes.size() - first);
     std::array<double, first_line_probes> lowest{};
@@ -159,8 +166,8 @@ void keep_better_change(UnitChange change, const ReleasedNumbers& released, cons
     for (std::size_t i = 0; i < count; ++i) lowest[i] = change(released.probes[first + i]) - tolerance;
     count_each_below(real.values, std::span(lowest).first(count), places);
     for (std::size_t i = 0; i < count; ++i) {
-      if (const std::size_t met = real.met_at(places[i], change(released.probes[first + i]), tolerance))
-        change.merit += std::log(real.room(met) / std::max(2 * tolerance, real.step));
+      const std::size_t met = real.met_at(places[i], change(released.probes[first + i]), tolerance);
+      change.merit += real.log_rooms[met] - static_cast<double>(std::min<std::size_t>(met, 1)) * log_width;
     }
     if (change.merit == 0) return;
   }
@@ -225,11 +232,11 @@ std::vector<std::vector<UnitChange>> changes_by_digits(const std::vector<Release
   std::vector<std::map<std::pair<std::size_t, int>, double>> votes(real.size());
   parallel_for(real.size(), [&](std::size_t source) {
     for (std::size_t i = 0; i < real[source].values.size(); ++i) {
-      if (real[source].room(i) == 0) continue;
+      if (real[source].rooms[i] == 0) continue;
       const auto [digits, power] = leading_digits(real[source].values[i]);
       const auto found = probes.find(digits);
       if (found == probes.end()) continue;
-      const double nats = std::log(real[source].room(i) / real[source].step);
+      const double nats = std::log(real[source].rooms[i] / real[source].step);
       for (const auto& probe : found->second) votes[source][{probe.first, power - probe.second}] += nats;
     }
     votes[source].erase({source, 0});

@@ -32,8 +32,7 @@ class PredictionTask {
     for (const Frame* frame : {&real, &release, &test})
       classes_.insert(classes_.end(), frame->columns[outcome].values.begin(),
                       frame->columns[outcome].values.end());
-    std::ranges::sort(classes_);
-    classes_.erase(std::unique(classes_.begin(), classes_.end()), classes_.end());
+    classes_ = distinct_values(classes_);
   }
 
   /// 0 for a measurement.

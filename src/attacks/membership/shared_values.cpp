@@ -7,6 +7,7 @@
 #include "attacks/membership/models/bins.hpp"
 #include "attacks/membership/models/cells.hpp"
 #include "kernels/shares.hpp"
+#include "space/sampling.hpp"
 
 namespace synthwatch {
 namespace {
@@ -59,17 +60,16 @@ std::vector<CodedColumn> digit_pairs(const std::vector<double>& numbers, std::si
 
 /// Numbers as pairs of digits, and the other columns as they are.
 CodedRows digit_rows(const View& view) {
-  CodedRows whole = view.binned().rows.thinned(view.candidates.rows, most_digit_rows);
-  CodedRows rows{whole.candidates, whole.release};
-  for (std::size_t column = 0; column < view.candidates.width(); ++column) {
+  const Frame release = take_rows(view.release, sample_by_content(view.release, view.seed, most_digit_rows));
+  const Indices discrete =
+      indices_where(release.width(), [&](std::size_t column) { return release.field(column).is_discrete(); });
+  CodedRows rows = recover_bins(take_columns(view.candidates, discrete), take_columns(release, discrete));
+  std::erase_if(rows.columns, [](const CodedColumn& column) { return column.levels == 1; });
+  for (std::size_t column = 0; column < release.width(); ++column) {
     check_cancelled();
-    if (view.candidates.field(column).is_discrete()) {
-      if (whole.columns[column].levels > 1) rows.columns.push_back(std::move(whole.columns[column]));
-      continue;
-    }
+    if (release.field(column).is_discrete()) continue;
     std::vector<double> numbers = view.candidates.columns[column].values;
-    std::ranges::copy(gather(view.release.columns[column].values, whole.release_rows),
-                      std::back_inserter(numbers));
+    std::ranges::copy(gather(release.columns[column].values, rows.release_rows), std::back_inserter(numbers));
     std::ranges::move(digit_pairs(numbers, rows.candidates), std::back_inserter(rows.columns));
   }
   return rows;

@@ -11,7 +11,28 @@ namespace {
 
 constexpr std::size_t word_rows = 64;
 /// Words are combined this many at a time, which the compiler turns into vector code.
-constexpr std::size_t step_words = 32;
+constexpr std::size_t step_words = 16;
+
+/// The rows that may meet one end of a clause: those whose bit is set in `words` ^ `flip`.
+struct RowMask {
+  const std::uint64_t* words;
+  std::uint64_t flip;
+  std::size_t rows;
+};
+
+using RowBits = std::array<std::uint64_t, step_words>;
+
+/// The rows in every mask, from the word `first` on. The masks after those that leave none are not read.
+RowBits in_every_mask(std::span<const RowMask> masks, std::size_t first) {
+  RowBits bits{};
+  bits.fill(UINT64_MAX);
+  for (const RowMask& mask : masks) {
+    std::uint64_t any = 0;
+    for (std::size_t i = 0; i < step_words; ++i) any |= bits[i] &= mask.words[first + i] ^ mask.flip;
+    if (any == 0) break;
+  }
+  return bits;
+}
 
 /// Quantiles of a sample. A value that fills a bin gets one to itself, so that its rare neighbours are found
 /// fast.
@@ -44,13 +65,15 @@ RowFinder::RowFinder(const Frame& frame, std::span<const std::size_t> columns)
 RowFinder::BinnedColumn RowFinder::binned(std::span<const double> cells) const {
   BinnedColumn column{.edges = quantile_edges(cells)};
   Matrix<std::uint64_t>& below = column.below = {column.edges.size() + 2, words_};
+  column.rows_below.resize(below.rows());
   for (std::size_t row = 0; row < cells.size(); ++row) {
     const double cell = missing_last(cells[row]);
-    below(count_up_to(column.edges, cell) + 1, row / word_rows) |= std::uint64_t{1} << (row % word_rows);
-    column.lowest = std::min(column.lowest, cell);
-    column.highest = std::max(column.highest, cell);
+    const std::size_t next_bin = count_up_to(column.edges, cell) + 1;
+    below(next_bin, row / word_rows) |= std::uint64_t{1} << (row % word_rows);
+    ++column.rows_below[next_bin];
   }
   for (std::size_t bin = 1; bin < below.rows(); ++bin) {
+    column.rows_below[bin] += column.rows_below[bin - 1];
     for (std::size_t word = 0; word < words_; ++word) below(bin, word) |= below(bin - 1, word);
   }
   return column;
@@ -64,26 +87,21 @@ bool RowFinder::meets(std::size_t row, const Condition& condition) const {
 }
 
 Indices RowFinder::find(const Condition& condition, std::size_t most) const {
-  // Most clauses are open at one end, where no bit set need be read.
-  std::vector<const std::uint64_t*> too_low;
-  std::vector<const std::uint64_t*> low_enough;
+  std::vector<RowMask> masks;
+  masks.reserve(2 * condition.size());
   for (const Clause& clause : condition) {
     const BinnedColumn& column = columns_[clause.column];
-    if (clause.low > column.lowest)
-      too_low.push_back(column.below.row(count_up_to(column.edges, clause.low)).data());
-    if (clause.high < column.highest)
-      low_enough.push_back(column.below.row(count_up_to(column.edges, clause.high) + 1).data());
+    const std::size_t low = count_up_to(column.edges, clause.low);
+    const std::size_t high = count_up_to(column.edges, clause.high) + 1;
+    masks.push_back({column.below.row(low).data(), UINT64_MAX, frame_.rows - column.rows_below[low]});
+    masks.push_back({column.below.row(high).data(), 0, column.rows_below[high]});
   }
+  // Most clauses are open at one end, which rules out no row. The narrowest masks go first.
+  std::erase_if(masks, [&](const RowMask& mask) { return mask.rows == frame_.rows; });
+  std::ranges::sort(masks, {}, &RowMask::rows);
   Indices rows;
   for (std::size_t first = 0; first < words_; first += step_words) {
-    std::array<std::uint64_t, step_words> candidates{};
-    candidates.fill(UINT64_MAX);
-    for (const std::uint64_t* words : too_low) {
-      for (std::size_t i = 0; i < step_words; ++i) candidates[i] &= ~words[first + i];
-    }
-    for (const std::uint64_t* words : low_enough) {
-      for (std::size_t i = 0; i < step_words; ++i) candidates[i] &= words[first + i];
-    }
+    const RowBits candidates = in_every_mask(masks, first);
     for (std::size_t i = 0; i < step_words; ++i) {
       for (std::uint64_t bits = candidates[i]; bits != 0; bits &= bits - 1) {
         const std::size_t row = (first + i) * word_rows + std::countr_zero(bits);

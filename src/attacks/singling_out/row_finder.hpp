@@ -5,7 +5,6 @@
 #include <span>
 #include <vector>
 
-#include <cmath>
 #include "base/matrix.hpp"
 #include "base/sequences.hpp"
 #include "table/frame.hpp"
@@ -43,9 +42,8 @@ class RowFinder {
     std::vector<double> edges;
     /// Row b has a bit for each table row that lies in a bin below b.
     Matrix<std::uint64_t> below;
-    /// The smallest cell and the largest.
-    double lowest = HUGE_VAL;
-    double highest = -HUGE_VAL;
+    /// How many bits each of those rows has set.
+    Indices rows_below;
   };
 
   [[nodiscard]] BinnedColumn binned(std::span<const double> cells) const;

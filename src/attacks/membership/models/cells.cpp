@@ -24,11 +24,9 @@ CodedRows CodedRows::thinned(std::size_t most_candidates, std::size_t most_relea
   Indices kept = evenly_spaced(0, candidates, most_candidates);
   std::ranges::copy(evenly_spaced(candidates, release, most_release), std::back_inserter(kept));
   return {std::min(candidates, most_candidates), std::min(release, most_release),
-          tabulate(columns.size(),
-                   [&](std::size_t i) {
-                     return CodedColumn{gather(columns[i].codes, kept), columns[i].levels};
-                   }),
-          gather(release_rows, evenly_spaced(0, release_rows.size(), most_release))};
+          tabulate(columns.size(), [&](std::size_t i) {
+            return CodedColumn{gather(columns[i].codes, kept), columns[i].levels};
+          })};
 }
 
 Marginal::Marginal(const CodedRows& rows, const Indices& columns)
