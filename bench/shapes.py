@@ -58,7 +58,7 @@ TRIAL = "ACTG 175"
 Shape = tuple[int, int, Maker]
 USUAL_SHAPES: dict[str, Shape] = {
     "20,000 a side": (20_000, 20_000, mixed),
-    "a release of 1,000,000": (20_000, 1_000_000, mixed),
+    "a million-row release": (20_000, 1_000_000, mixed),
     "600 rows, 200 columns": (600, 600, mixed_columns(200)),
     "600 rows, 2,000 columns": (600, 600, mixed_columns(2000)),
 }
@@ -93,7 +93,7 @@ def main() -> None:
     parser.add_argument("--threads", type=int, help="in place of every core")
     options = parser.parse_args()
     labels = [TRIAL] if DATA.is_dir() else []
-    labels += SHAPES if options.all or options.words else USUAL_SHAPES
+    labels += SHAPES if options.all else USUAL_SHAPES
     print(f"{'default audit':40}{HEADINGS}{EARLIER_HEADINGS if options.beside else ''}")
     for label in labels:
         if not any(word in label for word in options.words or [""]):
