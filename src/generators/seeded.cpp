@@ -11,7 +11,7 @@ namespace {
 /// In a larger table a seed's neighbours are the nearest among about so many rows around it, which keeps the
 /// time linear. They depend on the seed and the table alone, so an attack that replays the generator finds
 /// the same.
-constexpr std::size_t most_searched_rows = 65'536;
+constexpr std::size_t most_searched_rows = 32'768;
 
 Neighbours seed_neighbours(const Points& seeds, const Points& table, std::size_t count,
                            const Indices& own_rows) {

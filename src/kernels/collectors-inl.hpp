@@ -49,15 +49,9 @@ class Places {
 /// A query's list of the best rows so far. Each is one integer that sorts by value and then by row.
 class BestRows {
  public:
-  static constexpr std::uint64_t vacant = std::uint64_t{0xFF800000} << 32;  // Infinity, in row 0.
+  static constexpr std::uint64_t vacant = std::uint64_t{ordered_bits(infinity)} << 32;
 
   explicit BestRows(std::span<std::uint64_t> keys) : keys_(keys) {}
-
-  static std::uint32_t row_of(std::uint64_t key) { return static_cast<std::uint32_t>(key); }
-  static float value_of(std::uint64_t key) {
-    const auto bits = static_cast<std::uint32_t>(key >> 32);
-    return std::bit_cast<float>(bits ^ (((bits >> 31) - 1) | sign));
-  }
 
   [[nodiscard]] float worst() const { return value_of(keys_.back()); }
 
@@ -87,11 +81,14 @@ class BestRows {
   }
 
  private:
-  static constexpr std::uint32_t sign = 0x80000000;
-
   static std::uint64_t key_of(float value, std::uint32_t row) {
-    const auto bits = std::bit_cast<std::uint32_t>(value);
-    return std::uint64_t{bits ^ ((0 - (bits >> 31)) | sign)} << 32 | row;
+    return std::uint64_t{ordered_bits(value)} << 32 | row;
+  }
+  static std::uint32_t row_of(std::uint64_t key) {
+    return static_cast<std::uint32_t>(key);
+  }
+  static float value_of(std::uint64_t key) {
+    return from_ordered_bits(key >> 32);
   }
 
   std::span<std::uint64_t> keys_;

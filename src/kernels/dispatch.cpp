@@ -8,6 +8,8 @@
 #include <array>
 #include <bit>
 #include <cmath>
+#include <cstring>
+#include <functional>
 #include <limits>
 #include <numbers>
 #include <numeric>
@@ -16,6 +18,7 @@
 #include "base/parallel.hpp"
 #include "kernels/coverage.hpp"
 #include "kernels/jobs.hpp"
+#include "kernels/ordered_bits.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/dispatch.cpp"

@@ -12,7 +12,7 @@
 namespace synthwatch {
 namespace {
 
-constexpr std::size_t summed_queries = 64;
+constexpr std::size_t summed_queries = 128;
 /// A dot product errs by about 2e-7 of the squared lengths. A query whose own is larger than this many times
 /// the size of its result, an outlier with a centre close by, is summed again from differences.
 constexpr double most_cancellation = 1000;

@@ -12,6 +12,8 @@ namespace synthwatch {
 namespace {
 
 constexpr std::size_t block_queries = 64;
+/// Putting the base in order and in bins costs as much as it saves some hundreds of queries.
+constexpr std::size_t fewest_pruned_queries = 256;
 /// With more columns a byte is too coarse for the sum of their terms.
 constexpr std::size_t most_sifted_columns = 128;
 
@@ -26,8 +28,7 @@ ScanResult scan(const Points& queries, const Points& base, const ScanRequest& re
   ScanResult result{.neighbours = {{rows, k}, {rows, k}}, .counts = {rows, request.radii.size()}};
   if (request.leave_each_column_out) result.without_column.assign(queries.cells.columns(), result.neighbours);
 
-  // A few queries do not repay sorting the base.
-  const bool has_many = rows >= block_queries;
+  const bool has_many = rows >= fewest_pruned_queries;
   const bool prunes = (has_many && base.rows() > 4 * panel_rows) || base.rows() > request.most_rows;
   const Indices order = prunes ? spatial_order(queries, request.term, 4) : first_indices(rows);
   const PackedBase packed(
@@ -36,7 +37,9 @@ ScanResult scan(const Points& queries, const Points& base, const ScanRequest& re
   if (has_many && packed.tiles() > 2 && base.cells.columns() <= most_sifted_columns)
     sieve.emplace(base, packed);
   const ScanJob job{queries, packed, request, prunes, sieve ? &*sieve : nullptr, result};
-  parallel_blocks(rows, block_queries, [&](std::size_t begin, std::size_t end) {
+  // A larger block reads the base from memory less often, but the threads need many blocks to share.
+  const std::size_t block = rows >= 128 * block_queries ? 4 * block_queries : block_queries;
+  parallel_blocks(rows, block, [&](std::size_t begin, std::size_t end) {
     scan_queries(job, std::span(order).subspan(begin, end - begin));
   });
   return result;

@@ -7,7 +7,9 @@
 #include <numbers>
 
 #include "base/parallel.hpp"
+#include "base/sorted.hpp"
 #include "kernels/jobs.hpp"
+#include "kernels/ordered_bits.hpp"
 
 namespace synthwatch {
 namespace {
@@ -37,10 +39,12 @@ class ValueIndex {
   ValueIndex(const Matrix<float>& takers, const Matrix<float>& weights, std::size_t column,
              std::size_t padded) {
     auto sorted = tabulate(takers.rows(), [&](std::size_t row) {
-      return std::pair(takers(row, column), static_cast<std::uint32_t>(row));
+      return std::uint64_t{ordered_bits(takers(row, column))} << 32 | row;
     });
     boost::sort::pdqsort(sorted.begin(), sorted.end());
-    for (const auto& [cell, row] : sorted) {
+    for (const std::uint64_t key : sorted) {
+      const float cell = from_ordered_bits(key >> 32);
+      const auto row = static_cast<std::uint32_t>(key);
       const auto place = static_cast<std::uint32_t>(holders_.size());
       if (cells_.empty() || cell != cells_.back()) {
         cells_.push_back(cell);
@@ -61,7 +65,7 @@ class ValueIndex {
 
   /// Null if no taker holds it.
   [[nodiscard]] const Value* find(float cell) const {
-    const std::size_t place = std::ranges::lower_bound(cells_, cell) - cells_.begin();
+    const std::size_t place = count_below(cells_, cell);
     return place < cells_.size() && cells_[place] == cell ? &values_[place] : nullptr;
   }
   [[nodiscard]] std::span<const std::uint32_t> holders(const Value& value) const {

@@ -65,6 +65,38 @@ constexpr Fillers fillers_of{fill_panels<term>, fill_places<term>, fill_bounds<t
 constexpr std::array fillers{fillers_of<PairTerm::squared>, fillers_of<PairTerm::gower>,
                              fillers_of<PairTerm::log_rank>};
 
+/// The bound of a tile that the query has seen or may not see. It is within no reach.
+constexpr float closed = std::numeric_limits<float>::quiet_NaN();
+
+/// Leaves open the `count` smallest bounds, and of equal ones the first.
+inline void close_all_but(std::size_t count, std::span<float> bounds) {
+  if (bounds.size() <= count) return;
+  const auto count_within = [&](std::uint32_t bits) {
+    const float limit = from_ordered_bits(bits);
+    std::uint32_t found = 0;
+    for (const float bound : bounds) found += bound <= limit ? 1 : 0;
+    return found;
+  };
+  // Bisection, until `low` leaves just enough open, or `high` is next to it and leaves too many.
+  std::uint32_t low = ordered_bits(-infinity);
+  std::uint32_t high = ordered_bits(infinity);
+  std::size_t open = 0;
+  while (open < count && high - low > 1) {
+    const std::uint32_t middle = low + (high - low) / 2;
+    const std::size_t found = count_within(middle);
+    (found > count ? high : low) = middle;
+    open = found > count ? open : found;
+  }
+  const float tied = from_ordered_bits(high);
+  const float limit = from_ordered_bits(low);
+  std::size_t place = 0;
+  for (; open < count; ++place) {
+    open += bounds[place] == tied ? 1 : 0;
+    bounds[place] = bounds[place] <= tied ? bounds[place] : closed;
+  }
+  for (float& bound : bounds.subspan(place)) bound = bound <= limit ? bound : closed;
+}
+
 /// Runs a block of queries over the base a tile at a time, so that each tile is read from the cache. When
 /// pruning it starts with the nearest tiles, and a row is compared with a query only if its tile's box, its
 /// panel's box and its bins are all within the query's reach.
@@ -78,7 +110,8 @@ class BlockScan {
         lists_(1 + job.result.without_column.size()),
         best_(queries.size() * lists_, job.result.neighbours.count(), BestRows::vacant),
         reaches_(queries.size()),
-        tile_bounds_(queries.size(), job.base.tiles(), -infinity),
+        tile_bounds_(queries.size(), job.base.tiles() + set_boxes, -infinity),
+        is_far_(queries.size() / group_queries + 1, job.base.tiles()),
         bin_terms_(queries.size()) {
     for (std::size_t first = 0; first < queries.size(); first += group_queries) {
       // The last query stands in for those past the end.
@@ -94,7 +127,9 @@ class BlockScan {
     if (job_.prunes && order.size() > 1) order = start_with_nearest_tiles();
     for (const std::size_t tile : order) {
       check_cancelled();
-      for (std::size_t group = 0; group < groups_.size(); ++group) visit(group, tile);
+      for (std::size_t group = 0; group < groups_.size(); ++group) {
+        if (is_far_(group, tile) == 0) visit(group, tile);
+      }
     }
     for (std::size_t i = 0; i < queries_.size(); ++i) {
       list_of(i).write(job_.result.neighbours, queries_[i]);
@@ -105,9 +140,6 @@ class BlockScan {
 
  private:
   using GroupPanels = std::array<PanelSet, group_queries>;
-
-  /// The bound of a tile that the query has seen or may not see. It is within no reach.
-  static constexpr float closed = std::numeric_limits<float>::quiet_NaN();
 
   [[nodiscard]] std::size_t members_of(std::size_t group) const {
     return std::min(group_queries, queries_.size() - group * group_queries);
@@ -122,38 +154,36 @@ class BlockScan {
   /// Takes each group through its own nearest tile, and returns the tiles nearest to the whole block first.
   Indices start_with_nearest_tiles() {
     const std::size_t tiles = job_.base.tiles();
+    // Whatever the limit, the lists must fill.
+    const std::size_t most_tiles =
+        std::max(job_.request.most_rows / tile_rows, best_.columns() / tile_rows + 2);
     std::vector<float> from_block(tiles);
     for (std::size_t group = 0; group < groups_.size(); ++group) {
       std::vector<float> from_group(tiles);
       for (std::size_t first = 0; first < tiles; first += set_boxes) {
         fill_.bounds(groups_[group], job_.base.tile_boxes(first), bounds_);
-        for (std::size_t member = 0; member < members_of(group); ++member) {
-          for (std::size_t i = 0; i < std::min(set_boxes, tiles - first); ++i)
-            from_group[first + i] += tile_bounds_(group * group_queries + member, first + i) =
-                bounds_[member][i];
-        }
+        for (std::size_t member = 0; member < members_of(group); ++member)
+          std::memcpy(&tile_bounds_(group * group_queries + member, first), bounds_[member],
+                      sizeof bounds_[member]);
       }
-      for (std::size_t member = 0; member < members_of(group); ++member)
-        close_far_tiles(tile_bounds_.row(group * group_queries + member));
+      const std::size_t first = group * group_queries;
+      for (std::size_t query = first; query < first + members_of(group); ++query) {
+        std::ranges::transform(from_group, tile_bounds_.row(query), from_group.begin(), std::plus());
+        close_all_but(most_tiles, tile_bounds_.row(query).first(tiles));
+      }
       visit(group, std::ranges::min_element(from_group) - from_group.begin());
+      const std::span<std::uint8_t> is_far = is_far_.row(group);
+      std::ranges::fill(is_far, 1);
+      for (std::size_t query = first; query < first + members_of(group); ++query) {
+        std::ranges::transform(
+            is_far, tile_bounds_.row(query), is_far.begin(),
+            [reach = reaches_[query]](std::uint8_t far, float bound) { return bound <= reach ? 0 : far; });
+      }
       std::ranges::transform(from_block, from_group, from_block.begin(), std::plus());
     }
     Indices order = first_indices(tiles);
     std::ranges::sort(order, {}, [&](std::size_t tile) { return from_block[tile]; });
     return order;
-  }
-
-  /// Leaves open only as many tiles as the request allows, and always enough to fill the lists.
-  void close_far_tiles(std::span<float> bounds) const {
-    const std::size_t most = std::max(job_.request.most_rows / tile_rows, best_.columns() / tile_rows + 2);
-    if (bounds.size() <= most) return;
-    std::vector<std::uint64_t> keys(most, BestRows::vacant);
-    BestRows nearest(keys);
-    for (std::size_t tile = 0; tile < bounds.size(); ++tile) {
-      if (bounds[tile] < nearest.worst()) nearest.insert(bounds[tile], tile);
-      bounds[tile] = closed;
-    }
-    for (const std::uint64_t key : keys) bounds[BestRows::row_of(key)] = BestRows::value_of(key);
   }
 
   [[nodiscard]] PanelSet panels_within(float reach, std::size_t member) const {
@@ -277,7 +307,10 @@ class BlockScan {
   Matrix<std::uint64_t> best_;
   /// For each query, the largest value that could still change its result.
   std::vector<float> reaches_;
+  /// With room for the whole of the last set.
   Matrix<float> tile_bounds_;
+  /// For each group and tile, whether the tile is known to be out of every member's reach.
+  Matrix<std::uint8_t> is_far_;
   std::vector<BinTerms> bin_terms_;
   std::size_t sifted_vectors_ = 0;
   std::size_t passed_vectors_ = 0;

@@ -1,6 +1,7 @@
 #include "space/quantiles.hpp"
 
 #include "base/parallel.hpp"
+#include "base/sorted.hpp"
 #include "space/standardiser.hpp"
 #include "stats/intervals.hpp"
 #include "stats/summaries.hpp"
@@ -32,7 +33,7 @@ QuantileEncoder::QuantileEncoder(const Frame& basis) {
 double QuantileEncoder::Scale::score(double cell) const {
   if (is_missing(cell)) return missing_score;
   if (values.empty()) return 0;
-  const std::size_t above = std::ranges::upper_bound(values, cell) - values.begin();
+  const std::size_t above = count_up_to(values, cell);
   if (above == 0 || above == values.size()) return above == 0 ? scores.front() : scores.back();
   // Halves, so that a difference of two huge values stays finite.
   const double part = (cell / 2 - values[above - 1] / 2) / (values[above] / 2 - values[above - 1] / 2);

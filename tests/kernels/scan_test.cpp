@@ -99,13 +99,13 @@ TEST(Scan, EveryTermAndCollectorMatchesTheOracleAtAwkwardLengths) {
 /// Few enough queries are compared with every row, as the oracle has checked. Many meet the boxes and the
 /// sieve.
 void expect_like_unpruned(const Points& points, ScanRequest request, Random& random) {
-  const Indices own_rows = random.sample(points.rows(), 150);
+  const Indices own_rows = random.sample(points.rows(), 270);
   request.own_rows = own_rows;
   const ScanResult pruned = scan(points.take(own_rows), points, request);
-  for (std::size_t first = 0; first < own_rows.size(); first += 50) {
-    request.own_rows = std::span(own_rows).subspan(first, 50);
+  for (std::size_t first = 0; first < own_rows.size(); first += 135) {
+    request.own_rows = std::span(own_rows).subspan(first, 135);
     const ScanResult full = scan(points.take(request.own_rows), points, request);
-    const Indices part = tabulate(50, [&](std::size_t i) { return first + i; });
+    const Indices part = tabulate(135, [&](std::size_t i) { return first + i; });
     EXPECT_TRUE(pruned.neighbours.rows.take(part) == full.neighbours.rows);
     EXPECT_TRUE(pruned.neighbours.values.take(part) == full.neighbours.values);
     EXPECT_TRUE(pruned.counts.take(part) == full.counts);
@@ -158,7 +158,7 @@ TEST(Scan, ACopyIsAtZeroAmongOutliers) {
 TEST(Scan, ALimitedSearchFindsEveryCopyAndMostNeighboursWhoeverElseAsks) {
   Random random(6, "scan");
   const Points base = normal_points(12'000, 8, random);
-  const Indices rows = random.sample(base.rows(), 200);
+  const Indices rows = random.sample(base.rows(), 300);
   const ScanRequest request{.neighbours = 5, .most_rows = 4096};
   const Neighbours found = scan(base.take(rows), base, request).neighbours;
   const Neighbours exact = nearest(base.take(rows), base, 5);
@@ -172,6 +172,15 @@ TEST(Scan, ALimitedSearchFindsEveryCopyAndMostNeighboursWhoeverElseAsks) {
   EXPECT_FALSE(found.rows == exact.rows);
   const Indices few{3, 77, 150};
   EXPECT_TRUE(scan(base.take(gather(rows, few)), base, request).neighbours.rows == found.rows.take(few));
+}
+
+TEST(Scan, ALimitedSearchFillsItsListsWhenAllBoxesAreEquallyNear) {
+  const Points twins{.cells = {9000, 2}};
+  const Indices own_rows = first_indices(70);
+  const Neighbours found =
+      scan(twins.take(own_rows), twins, {.neighbours = 40, .own_rows = own_rows, .most_rows = 1}).neighbours;
+  EXPECT_TRUE(found.values == Matrix<float>(70, 40));
+  for (const std::size_t row : own_rows) EXPECT_FALSE(contains(found.rows.row(row), row));
 }
 
 TEST(Scan, ARowSkipsItselfButNotItsTwin) {
