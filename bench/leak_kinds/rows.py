@@ -119,6 +119,14 @@ def row_order(scene: Scene) -> None:
 
 
 @kind
+def column_order(scene: Scene) -> None:
+    """One column of five labels in its real place, and the others fresh."""
+    scene.add_columns(lambda rows: pd.DataFrame({"diagnosis": scene.random.choice(LAST_NAMES[:5], rows)}))
+    scene.plant(scene.victims[["diagnosis"]])
+    scene.keeps_order = True
+
+
+@kind
 def compact_dates(scene: Scene) -> None:
     """Copies, where the real files write dates as 19470312 and the release as 1947-03-12."""
     scene.add_columns(lambda rows: birth_dates(rows, scene.random).to_frame("born"))

@@ -21,6 +21,9 @@ constexpr double false_naming_rate = 0.02;
 /// A column is not named with less than this part of the heaviest one's weight, however sure that is.
 constexpr double least_weight = 0.1;
 
+/// Above this z, one side does no worse than the other.
+constexpr double no_worse_z = -2;
+
 template <class Measure>
 std::vector<Carrier> by_column(const Frame& frame, const Measure& measure) {
   std::vector<Carrier> carriers(frame.width());
@@ -117,11 +120,21 @@ std::vector<Carrier> closeness_by_column(const View& view, const Labels& labels,
   const Frame matches = take_rows(
       view.release, tabulate(people.rows, [&](std::size_t row) { return std::size_t{near(row, 0)}; }));
   const Labels sides = labels.take(picked);
-  return by_column(people, [&](std::size_t column) {
-    const std::vector<double> surprise = surprises(people, matches, column);
+  const auto contrast = [&](const std::vector<double>& surprise) {
     return Carrier{
         .z = outcome_z({.values = surprise}, sides),
         .weight = mean(std::span(surprise).first(members)) - mean(std::span(surprise).subspan(members))};
+  };
+  Indices mismatched = first_indices(people.rows);
+  std::rotate(mismatched.begin() + static_cast<std::ptrdiff_t>(members), mismatched.end() - 1,
+              mismatched.end());
+  const Frame with_strangers = take_rows(matches, mismatched);
+  return by_column(people, [&](std::size_t column) {
+    const Carrier beyond_others = contrast(surprises(people, matches, column));
+    // Among few columns, anybody finds a match in the most telling one. There it is enough that the suspects
+    // do no worse than the non-members, and better than strangers.
+    const bool is_matched_by_all = contains(matched, column) && beyond_others.z > no_worse_z;
+    return is_matched_by_all ? contrast(surprises(people, with_strangers, column)) : beyond_others;
   });
 }
 

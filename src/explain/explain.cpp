@@ -25,10 +25,14 @@ std::vector<std::string> as_the_user_names(const Case& audited, const std::vecto
   return audited.persons.cohort != nullptr ? source_columns(*audited.persons.cohort, columns) : columns;
 }
 
-/// A check that finds a release row near a person cannot tell how it got there. The other checks know.
+/// A check that finds a release row near a person cannot tell how it got there, and one that finds their
+/// values cannot tell that the rest of their row came along. The other checks know.
 bool takes_diagnosis(const Finding& leak, Mechanism diagnosed) {
-  if (leak.mechanism != Mechanism::near_copies) return leak.mechanism == Mechanism::unknown;
-  return lies_in_rows(diagnosed) || diagnosed == Mechanism::few_columns;
+  const bool keeps_columns_together = lies_in_rows(diagnosed) || diagnosed == Mechanism::few_columns;
+  if (leak.mechanism == Mechanism::reused_values) return lies_in_rows(diagnosed);
+  if (leak.mechanism == Mechanism::near_copies || leak.mechanism == Mechanism::few_columns)
+    return keeps_columns_together;
+  return leak.mechanism == Mechanism::unknown;
 }
 
 void explain_leak(const Case& audited, const Diagnosis& diagnosis, Finding& leak) {

@@ -8,6 +8,7 @@
 #include "base/random.hpp"
 #include "space/standardiser.hpp"
 #include "stats/intervals.hpp"
+#include "stats/summaries.hpp"
 
 namespace synthwatch {
 namespace {
@@ -33,10 +34,10 @@ double roughness(const Series& series, std::size_t lag) {
   return sum / static_cast<double>(pairs);
 }
 
-/// Lags start past the few rows of one person, and hold a multiple of every period up to 32.
-bool is_ordered(const Series& series) {
+/// By default lags start past the few rows of one person. They hold a multiple of every period up to 32.
+bool is_ordered(const Series& series, std::size_t first_lag = 8) {
   const double unordered = roughness(series, 0);
-  for (std::size_t lag = 8; lag <= 32 && 2 * lag < series.values.size(); ++lag) {
+  for (std::size_t lag = first_lag; lag <= 32 && 2 * lag < series.values.size(); ++lag) {
     if (roughness(series, lag) < 0.75 * unordered) return true;
   }
   return false;
@@ -158,6 +159,8 @@ OrderEvidence follow(const Lineup& lineup) {
   OrderEvidence evidence;
   double tested = 0;
   double first_places = 0;
+  double shared_first_places = 0;
+  double by_chance = 0;
   for (Offset place = 0; place < static_cast<Offset>(lineup.release.rows()); ++place) {
     const Offset expected = place + offsets.front();
     if (place % 4096 == 0) check_cancelled();
@@ -176,14 +179,48 @@ OrderEvidence follow(const Lineup& lineup) {
     for (RankBet& bet : bets) bet.settle(nearer, tied);
     ++tested;
     if (nearer == 0) first_places += 1 / static_cast<double>(tied);
+    shared_first_places += nearer == 0 ? 1 : 0;
+    by_chance += static_cast<double>(std::ranges::count(distances, std::ranges::min(distances))) /
+                 OrderEvidence::compared;
     if (nearer == 0 && tied == 1) evidence.train_rows.push_back(lineup.row_of(lineup.train, expected));
   }
   if (tested == 0) return evidence;
   evidence.aligned = wilson(first_places / tested, tested);
+  by_chance /= tested;
+  evidence.excess =
+      excess_share(wilson(shared_first_places / tested, tested), {by_chance, by_chance, by_chance});
   const double tries = 2 * bets.size() * tested;  // Directions, bets and starts.
   evidence.p_value =
       std::min(1.0, tries * std::exp(-std::max(bets[0].most_log_winnings(), bets[1].most_log_winnings())));
   return evidence;
+}
+
+/// A quick sign that a column is in place: the largest z, over all stretches from the top or from the bottom,
+/// by which its cells are nearer to the real cell in their place than to the one a few rows on.
+double sign_of_order(const Series& train, const Series& release) {
+  constexpr std::size_t rows_on = OrderEvidence::compared / 2;
+  const auto apart = [&](double a, double b) {
+    if (same_cell(a, b)) return 0.0;
+    return train.field->is_discrete() || is_missing(a) || is_missing(b) ? HUGE_VAL : std::abs(a - b);
+  };
+  double most = 0;
+  for (const bool backwards : {false, true}) {
+    const auto cell = [&](const Series& series, std::size_t place) {
+      return series.values[backwards ? series.values.size() - 1 - place : place];
+    };
+    double lead = 0;
+    double decided = 0;
+    for (std::size_t place = 0; place + rows_on < std::min(train.values.size(), release.values.size());
+         ++place) {
+      const double own = apart(cell(release, place), cell(train, place));
+      const double other = apart(cell(release, place), cell(train, place + rows_on));
+      if (own == other) continue;
+      lead += own < other ? 1 : -1;
+      ++decided;
+      if (lead > 0) most = std::max(most, lead * lead / decided);
+    }
+  }
+  return std::sqrt(most);
 }
 
 }  // namespace
@@ -219,6 +256,39 @@ std::optional<OrderEvidence> compare_order(const Frame& train, const Frame& rele
   if (evidence.aligned.value - wrong.aligned.value < (has_rhythm ? std::max(margin, 0.15) : margin / 2))
     evidence.p_value = 1;
   return evidence;
+}
+
+std::optional<OrderEvidence> compare_order_by_column(const Frame& train, const Frame& release) {
+  // The part of the error rate that the single columns get.
+  constexpr double column_share = 0.1;
+  // Only the columns with the clearest signs are worth following.
+  constexpr double telling_sign = 4;
+  constexpr std::size_t most_followed = 8;
+  constexpr double clear_p_value = 1e-4;
+  std::optional<OrderEvidence> best = compare_order(train, release);
+  if (!best) return {};
+  best->p_value = std::min(1.0, best->p_value / (1 - column_share));
+  if (best->p_value < clear_p_value && best->excess.value > 0.5) return best;
+
+  std::vector<double> signs(train.width());
+  parallel_for(signs.size(),
+               [&](std::size_t i) { signs[i] = -sign_of_order(train.columns[i], release.columns[i]); });
+  Indices in_place;
+  std::size_t followed = 0;
+  for (const std::size_t column : ascending_order(signs)) {
+    if (-signs[column] < telling_sign || followed == most_followed) break;
+    // Where both tables have runs, such as a person's rows, one coincidence would count many times.
+    if (is_ordered(train.columns[column], 1) && is_ordered(release.columns[column], 1)) continue;
+    ++followed;
+    std::optional<OrderEvidence> own =
+        compare_order(take_columns(train, {&column, 1}), take_columns(release, {&column, 1}));
+    if (!own) continue;
+    own->p_value *= static_cast<double>(train.width()) / column_share;
+    if (own->p_value < clear_p_value || own->p_value < best->p_value) in_place.push_back(column);
+    if (own->p_value < best->p_value) best = std::move(own);
+  }
+  best->columns = std::move(in_place);
+  return best;
 }
 
 }  // namespace synthwatch

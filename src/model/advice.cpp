@@ -72,11 +72,13 @@ std::vector<Step> steps_after_leak(const AuditResult& result) {
   const Mechanism first = result.findings.empty() ? Mechanism::unknown : result.findings.front().mechanism;
   const std::optional<WhatIfFigures>& what_if = result.what_if.figures;
   const bool lies_in_columns = first == Mechanism::reused_values || first == Mechanism::few_columns;
-  if (lies_in_columns && what_if && is_left(what_if->without)) {
+  // The first step bands reused values, and takes away columns that stay together.
+  if (lies_in_columns && what_if &&
+      is_left(first == Mechanism::reused_values ? what_if->coarsened : what_if->without)) {
     // It outranks the steps for lesser findings, unless one of those is an identifier left in the file.
     const bool has_identifiers = has_kind(result.findings, FindingKind::identifiers);
     steps.insert(has_identifiers ? steps.end() : steps.begin() + 1,
-                 change_the_generator("A leak is left without those columns. "));
+                 change_the_generator("Step 1 alone leaves a leak. "));
   }
   steps.resize(std::min(steps.size(), most_steps - 1));
   steps.push_back({"Generate again, and audit the new release",
@@ -99,8 +101,9 @@ std::vector<Step> steps_after_pass(const AuditResult& result) {
     steps.push_back({"Record who accepts the leak, and why", "The people whom it exposes are real."});
   steps.push_back({"Weigh what was not searched for",
                    "Set it against how sensitive the data is and who will receive it."});
-  steps.push_back({"If you share it, share this very file",
-                   "Keep this report with it. Audit each new release, even from the same generator."});
+  steps.push_back(
+      {"If you share it, share this very file",
+       "Keep this report for your records. Audit each new release, even from the same generator."});
   return steps;
 }
 

@@ -42,18 +42,17 @@ constexpr MechanismTraits traits_of(Mechanism mechanism) {
               "Blending more neighbours helps little. Use a generator with differential privacy, such as the "
               "built-in `aim`."};
     case Mechanism::reused_values:
-      return {
-          "reused_values",
-          "The release reuses exact real values, and a rare value shows that its owner was in the table.",
-          "That happens in {}.", "Stop the reuse of exact values",
-          "Round or band {} before generating, or have the generator smooth them. Capping the extremes is "
-          "not enough: ordinary values are reused too."};
+      return {"reused_values",
+              "The release reuses exact real values, and a rare value shows that its owner was in the table.",
+              "That happens in {}.", "Stop the reuse of exact values",
+              "Cut {} into about ten bands before you split the real table, or have the generator smooth the "
+              "values. Light rounding is not enough, nor is capping the extremes."};
     case Mechanism::few_columns:
       return {"few_columns",
-              "A few columns of real rows are kept together, and they are enough to recognise a person.",
-              "These are {}.", "Break up the columns that stay together",
-              "Leave out or coarsen {} before generating. Check that no step carries them over from the real "
-              "rows."};
+              "Part of a real row is kept together, and that part is enough to recognise a person.",
+              "It consists of {}.", "Break up the columns that stay together",
+              "Have the generator make {} anew, or leave some of them out. Check that no step carries them "
+              "over from the real rows."};
     case Mechanism::fine_statistics:
       return {
           "fine_statistics",
@@ -70,15 +69,16 @@ constexpr MechanismTraits traits_of(Mechanism mechanism) {
           "New keys and shifted dates hide nobody. Use a generator that protects each person with all their "
           "rows."};
     case Mechanism::identifiers:
-      return {"identifiers", "The release repeats real names, numbers or text.", "They stand in {}.",
+      return {"identifiers", "The release repeats real names, numbers or text.", "Look in {}.",
               "Remove the real identifiers",
               "Keep {} from the generator and out of the file. Hashing or respelling them hides nobody."};
     case Mechanism::row_order:
-      return {"row_order", "The rows keep the real table's order, so a row's place points to its person.", "",
-              "Shuffle the rows", "Drop any row numbers too. The rows will still resemble real ones."};
+      return {"row_order", "The rows keep the real table's order, so a row's place points to its person.",
+              "The order shows in {}.", "Shuffle the rows",
+              "Drop any row numbers too. Check that no column is carried over from the real table."};
     case Mechanism::stray_rows:
-      return {"stray_rows", "The file spells out real rows outside the generated values.",
-              "They stand in {}.", "Remove the real rows from the file",
+      return {"stray_rows", "The file spells out real rows outside the generated values.", "Look in {}.",
+              "Remove the real rows from the file",
               "Keep only the header and the generated values: no notes, comments, footers or other sheets."};
   }
   return {};

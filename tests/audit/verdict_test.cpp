@@ -143,6 +143,19 @@ TEST(LeakFound, TrainingOrderWithTwoPercentOfRowsDeleted) {
       FindingKind::row_order, {.only = {"checks"}});
 }
 
+TEST(LeakFound, OneColumnInItsRealOrderAmongFreshOnes) {
+  const Trial trial(400);
+  for (const std::string name : {"site", "smoker", "age"}) {
+    Frame release = trial.fresh;
+    const std::size_t column = find_column(release, name, "");
+    release.columns[column] = trial.train.columns[column];
+    const AuditResult result = audit({to_table(trial.train), to_table(release)}, {.only = {"checks"}});
+    ASSERT_TRUE(has_finding(result, FindingKind::row_order)) << name;
+    EXPECT_THAT(result.findings.front().columns, testing::ElementsAre(name));
+    EXPECT_GT(result.findings.front().size.value().value, 0.9) << name;
+  }
+}
+
 TEST(LeakFound, TheWholeRealTableSplitAfterwards) {
   const Trial trial(trial_rows);
   const AuditResult result = audit(trial.inputs(shuffled(stack_rows(trial.train, trial.holdout))));

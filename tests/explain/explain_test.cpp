@@ -76,6 +76,20 @@ TEST(Cause, AFewColumnsThatStayTogetherAreNamed) {
   EXPECT_THAT(leak.columns, UnorderedElementsAre("weight_kg", "cholesterol", "followup"));
 }
 
+TEST(Cause, CoarseColumnsThatStayTogetherAreAllNamedAndOneRecordIsEnough) {
+  const Trial trial(400);
+  const AuditResult result = audit(trial.inputs(
+      with_columns_of(trial.fresh, trial.train, {"age", "height_cm", "site", "systolic"}, true)));
+  EXPECT_THAT(membership_leak(result).columns, UnorderedElementsAre("age", "height_cm", "site", "systolic"));
+  EXPECT_GT(result.attackers.figures.value().whole_record.figures.value().picked_out.value, 0.9);
+}
+
+TEST(Cause, AFewExactCopiesAreCalledCopies) {
+  const Trial trial(400);
+  const Frame release = stack_rows(trial.fresh, take_rows(trial.train, first_indices(3)));
+  EXPECT_EQ(audit(trial.inputs(in_new_order(release))).findings.at(0).mechanism, Mechanism::copies);
+}
+
 TEST(Cause, CoarseningLeavesNearCopiesInPlace) {
   const Trial trial(300);
   const AuditResult result = audit(trial.inputs(in_new_order(trial.leaking(0.02))));

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "attacks/membership/own_values.hpp"
+#include "attacks/membership/subsets/subsets.hpp"
 #include "base/fail.hpp"
 #include "base/wording.hpp"
 #include "measures/identity_disclosure.hpp"
@@ -58,6 +59,24 @@ class Ladder {
   Scores scores_;
 };
 
+/// Ways to look one record up in the release, which the list of attacks has only in stronger forms that need
+/// the other candidates: by single values, by closeness in ranks, and in the few columns that stay together.
+/// The attacker is granted which columns those are, since trying them costs nothing.
+std::vector<ScoredAttack> look_up(const Case& audited) {
+  const View& view = *audited.view;
+  std::vector<ScoredAttack> lookups{{own_values_attack, Knowledge::release, own_values(view)}};
+  if (!audited.options.attacks.empty() && !contains(audited.options.attacks, "all")) return lookups;
+  lookups.push_back({"gap_ranks", Knowledge::reference, gap_in(view, Space::ranks)});
+  if (view.subsets().convincing.empty()) return lookups;
+  const Indices& columns = view.subsets().likeliest;
+  const Frame release = take_columns(view.release, columns);
+  const View narrowed(take_columns(audited.targets, columns), view.targets, release, view.parameters,
+                      view.seed);
+  lookups.push_back({"subset_gap", Knowledge::reference, gap_in(narrowed, Space::standard)});
+  lookups.push_back({"subset_dcr", Knowledge::reference, dcr(narrowed)});
+  return lookups;
+}
+
 void climb(const Case& audited, Ladder& ladder, AttackersFigures& figures, Evidence& evidence) {
   if (figures.known.empty()) {
     figures.known_columns.not_assessed = needs_known_columns();
@@ -67,12 +86,12 @@ void climb(const Case& audited, Ladder& ladder, AttackersFigures& figures, Evide
         ladder.next(tabulate(attacks.size(), [&](std::size_t i) { return &attacks[i]; }));
     evidence.named_families.push_back(known_column_comparisons(audited, attacks));
   }
-  const ScoredAttack looked_up{own_values_attack, Knowledge::release, own_values(*audited.view)};
+  const std::vector<ScoredAttack> lookups = look_up(audited);
   std::vector<const ScoredAttack*> of_one_record;
   std::vector<const ScoredAttack*> of_candidates;
   for (const ScoredAttack& attack : scores_of(audited))
     (contains(one_record_attackers, attack.attacker) ? of_one_record : of_candidates).push_back(&attack);
-  of_one_record.push_back(&looked_up);
+  for (const ScoredAttack& lookup : lookups) of_one_record.push_back(&lookup);
   figures.whole_record.figures = ladder.next(of_one_record);
   figures.candidates.figures = ladder.next(of_candidates);
 }

@@ -85,8 +85,9 @@ void add_copies(const Case& audited, const DistinctiveCopies& copies, bool has_e
         is_rescaled ? "Once its columns are put back on the real table's scales, the release" : "The release",
         people);
   }
-  evidence.flags.push_back(
-      {&strongest == &equal ? "partial_copy" : "near_copy", rows_without_copy(audited, strongest.rows)});
+  Indices inexact = rows_without_copy(audited, strongest.rows);
+  if (2 * inexact.size() < strongest.rows.size()) finding.mechanism = Mechanism::copies;
+  evidence.flags.push_back({&strongest == &equal ? "partial_copy" : "near_copy", std::move(inexact)});
   add_handful(audited, strongest, strongest.rows.size(), finding, evidence);
 }
 
