@@ -9,6 +9,6 @@ browser:
 # Retakes the picture of the demo's report that the README shows.
 report-picture: demo browser
 	@$(INSTALL) pngquant
-	chromium --headless --no-sandbox --hide-scrollbars --window-size=928,1180 \
+	chromium --headless --no-sandbox --hide-scrollbars --window-size=928,1216 \
 		--screenshot=build/demo/report.png build/demo/leaking/report.html
 	pngquant --force --strip --output docs/report.png 64 build/demo/report.png

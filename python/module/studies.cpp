@@ -49,6 +49,7 @@ AssessResult run_assess(const Table& real, const nb::dict& keywords, const nb::d
   check_assess_outputs(real, options, release);
   return without_gil([&] {
     AssessResult result = assess(real, options, monitor.control());
+    name_release(result, release);
     save(result, options.jobs.folder, release);
     return result;
   });

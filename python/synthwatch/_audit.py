@@ -42,7 +42,7 @@ def audit(
             marks one whose attacker holds more or less than the reference.
         generator: The function that made the release, as `assess` takes it. It supplies shadow runs.
         about: Texts for the page to sign, as a dict or a JSON file: any of `title`, `author`, `date`,
-            `recipient`, `purpose` and `generator`.
+            `recipient`, `purpose` and `generator`. `date` may be a `datetime.date`.
         **options: The options of `synthwatch audit`, with underscores and lists: `only`, `attacks`,
             `targets`, `tolerate`, `known`, `secret`, `target`, `method`, `k`, `claimed_epsilon`, `by`,
             `categorical`, `numeric`, `ignore`, `schema`, `encoding`, `seed`, `threads`, `quiet` and the rest.

@@ -1,5 +1,6 @@
 """Results. The engine writes every form of them, and none holds a value from a real row."""
 
+import datetime
 import functools
 import html
 import json
@@ -14,7 +15,7 @@ from ._options import FilePath
 
 EngineResult = TypeVar("EngineResult", bound="_engine._Result")
 StudyResult = TypeVar("StudyResult", bound="_engine._StudyResult")
-About: TypeAlias = Mapping[str, str] | FilePath
+About: TypeAlias = Mapping[str, str | datetime.date] | FilePath
 
 
 def output_path(path: FilePath) -> Path:
@@ -30,6 +31,8 @@ def about_texts(about: About) -> list[tuple[str, str]]:
     if not isinstance(about, Mapping):
         raise TypeError("about must be a dict of texts, or the path of a JSON file that holds one")
     texts = {str(key): text if isinstance(text, str) else None for key, text in about.items()}
+    if isinstance(date := about.get("date"), datetime.date):
+        texts["date"] = f"{date:%Y-%m-%d}"
     return _engine.about_from_json(json.dumps(texts))
 
 

@@ -54,7 +54,8 @@ void run_assess(Session& session) {
   add_outside_commands(settings, options);
   const Table real = session.read(settings.files.real);
   check_assess_outputs(real, options, release);
-  const AssessResult result = assess(real, options, session.control);
+  AssessResult result = assess(real, options, session.control);
+  name_release(result, release);
   save(result, settings.files.out, release);
   if (result.release) session.exit_code = release_exit_code(result, *result.release);
   session.finish_study(to_text(result), assess_paths(settings.files.out), result.failures,

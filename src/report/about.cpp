@@ -11,14 +11,30 @@
 #include "table/text.hpp"
 
 namespace synthwatch {
+namespace {
+
+constexpr const char* about_example = R"({"title": "Trial 12", "author": "A. Jansen"})";
+
+/// The parser's position and reason. What it last read is left out, since the file may be a real table given
+/// by mistake.
+std::string_view parser_reason(std::string_view message) {
+  message = message.substr(0, message.find("; last read"));
+  return message.substr(message.find(' ') + 1);
+}
+
+}  // namespace
 
 Named<std::string> about_from_json(std::string_view text, std::string_view source) {
-  // The parser's own message would quote the file, which may be a real table given by mistake.
-  const auto json = nlohmann::json::parse(text, nullptr, false);
-  if (!json.is_object()) {
-    fail(R"({} is not a JSON object in UTF-8; write it like {{"title": "Trial 12", "author": "A. Jansen"}})",
-         source);
+  nlohmann::json json;
+  try {
+    json = nlohmann::json::parse(text);
+  } catch (const nlohmann::json::parse_error& error) {
+    fail("{}: {}. The file must be JSON, saved as UTF-8, like {}", source, parser_reason(error.what()),
+         about_example);
+  } catch (const nlohmann::json::out_of_range&) {
+    fail("{} holds a number where a text in quotes belongs; write it like {}", source, about_example);
   }
+  if (!json.is_object()) fail("{} is not a JSON object; write it like {}", source, about_example);
   for (const auto& item : json.items()) {
     if (!contains(about_keys, item.key()))
       fail("{}: unknown key {}; choose from {}", source, quoted_name(item.key()),

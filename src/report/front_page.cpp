@@ -10,7 +10,7 @@
 #include "base/sequences.hpp"
 #include "base/wording.hpp"
 #include "model/finding_kinds.hpp"
-#include "model/holdings.hpp"
+#include "report/who_is_exposed.hpp"
 #include "sections/epsilon/section.hpp"
 #include "table/text.hpp"
 
@@ -31,6 +31,17 @@ bool was_tested(FindingKind kind, const AuditResult& result) {
   return has_figures;
 }
 
+/// A check states its doubt about a few matches as a limit, in the words that open its finding. Once the
+/// finding is made, that limit tells nothing more, and the other tests stand.
+bool has_open_limits(const AuditResult& result) {
+  const std::vector<Finding> leaks = leaks_of(result);
+  return std::ranges::any_of(result.limits, [&](const std::string& limit) {
+    const std::string opening = limit.substr(0, limit.find(". "));
+    return std::ranges::none_of(leaks,
+                                [&](const Finding& leak) { return leak.message.starts_with(opening); });
+  });
+}
+
 /// The lack of a finding means something only if the audit could have cleared the release.
 TestResult result_of_test(FindingKind kind, const AuditResult& result) {
   if (has_kind(result.findings, kind)) return TestResult::leak_found;
@@ -38,7 +49,8 @@ TestResult result_of_test(FindingKind kind, const AuditResult& result) {
   if (!was_tested(kind, result)) return TestResult::not_tested;
   if (kind == FindingKind::linkage && result.linkage.figures.value().simulated)
     return TestResult::method_only;
-  if (!result.limits.empty() || has_kind(result.findings, FindingKind::holdout)) return TestResult::undecided;
+  if (has_open_limits(result) || has_kind(result.findings, FindingKind::holdout))
+    return TestResult::undecided;
   return kind == FindingKind::epsilon ? TestResult::not_refuted : TestResult::no_finding;
 }
 
@@ -66,47 +78,10 @@ std::string what_leaks(const Finding& counted_one, const AuditResult& result) {
               : " The count leaves out what chance explains.");
 }
 
-/// The ladder of attackers without its intervals. Empty if none of them beats guessing.
-std::string ladder_in_short(const AttackersFigures& figures) {
-  const Named<Section<Rung>> rungs{
-      {"knowing only a person's " + listed(figures.known, 4), figures.known_columns},
-      {"knowing a person's whole record", figures.whole_record},
-      {"also holding the other people's records", figures.candidates}};
-  std::vector<std::string> shares;
-  bool any_beats_guessing = false;
-  for (const auto& [knowledge, rung] : rungs) {
-    if (!rung.figures) continue;
-    any_beats_guessing = any_beats_guessing || rung.figures->picked_out.low > headline_fpr;
-    shares.push_back(fmt::format("{} by {}", percent(rung.figures->picked_out.value), knowledge));
-  }
-  if (!any_beats_guessing) return "";
-  return fmt::format(
-      "One who asks who was in the table, and wrongly names only 1 in 100 outsiders, finds {}.",
-      listed(shares));
-}
-
 std::string unexplained(const Finding& leak) {
   return "The audit did not establish the mechanism." +
          (leak.columns.empty() ? ""
                                : fmt::format(" The leak shows in {}.", listed(leak.columns, most_named)));
-}
-
-std::string to_whom(const Finding& leak) {
-  if (leak.attacker == Knowledge::none) return "";
-  return fmt::format("An attacker who holds {}.", holdings_of(leak.attacker, leak.kind));
-}
-
-std::string other_attackers(const AuditResult& result) {
-  std::string ladder = result.attackers.figures && !has_kind(result.findings, FindingKind::holdout)
-                           ? ladder_in_short(*result.attackers.figures)
-                           : "";
-  const auto people = static_cast<double>(input_of(result.record, "train").people());
-  const std::optional<Finding> other = lesser_attacker(result, people);
-  // The ladder has membership's lesser attackers.
-  if (!other || (!ladder.empty() && other->kind == FindingKind::membership)) return ladder;
-  return fmt::format("One who holds {} exposes {} ({}).{}", holdings_of(other->attacker, other->kind),
-                     percent(other->size.value().value), fold(topic_of(other->kind).title),
-                     ladder.empty() ? "" : " " + ladder);
 }
 
 std::string in_the_population(const AttackersFigures& figures, bool has_leak) {
@@ -134,20 +109,22 @@ std::string remainder_words(const Remainder& left) {
   return left.size.low > 0 ? percent(left.size.value) : "at most " + percent(left.size.high);
 }
 
+/// The warning comes first, where a crowded page keeps it.
 std::string what_is_left(const WhatIfFigures& figures) {
-  std::vector<std::string> changes;
-  const auto add = [&](const Section<Remainder>& left, const std::string& change) {
+  // A test that misses the leak itself says nothing on what would be left of it.
+  if (!shows_a_leak(figures.as_it_is)) return "";
+  const char* them = figures.columns.size() == 1 ? "it" : "them";
+  std::string text;
+  const auto add = [&](const Section<Remainder>& left, const char* opening, const std::string& change) {
     if (!left.figures) return;
-    changes.push_back(fmt::format("{} {}{}", remainder_words(*left.figures), change,
-                                  shows_a_leak(*left.figures) ? " (still a leak)" : ""));
+    text += fmt::format(" {} {}{}, {} ({}{}).", opening,
+                        text.empty() ? listed(figures.columns, most_named) : them, change,
+                        shows_a_leak(*left.figures) ? "it would still leak" : "a quick test sees no leak",
+                        remainder_words(*left.figures), text.empty() ? " of the people" : "");
   };
-  add(figures.without, "without them");
-  add(figures.coarsened, fmt::format("with them coarsened to {} bands", figures.bands));
-  if (changes.empty()) return "";
-  return fmt::format(
-      "These figures are for planning and clear nothing. With {} unchanged, a quick test picks out {} of the "
-      "people. That becomes {}.",
-      listed(figures.columns, most_named), remainder_words(figures.as_it_is), listed(changes));
+  add(figures.without, "Without", "");
+  add(figures.coarsened, "With", fmt::format(" coarsened to {} bands", figures.bands));
+  return text.empty() ? "" : "These estimates clear nothing." + text;
 }
 
 bool lacks_holdout(const AuditResult& result) {
@@ -176,8 +153,8 @@ std::string limits_after_leak(const AuditResult& result) {
   if (lacks_holdout(result)) return fmt::format("More may leak. {}", no_holdout_words);
   if (has_kind(result.findings, FindingKind::holdout))
     return "More may leak. The real rows that were given as the control are unfit for that.";
-  return result.limits.empty() ? ""
-                               : "More may leak. The audit was incomplete, and the report's annex says how.";
+  return has_open_limits(result) ? "More may leak. The audit was incomplete, and the report's annex says how."
+                                 : "";
 }
 
 Named<std::string> answers_of(const AuditResult& result) {
@@ -188,12 +165,13 @@ Named<std::string> answers_of(const AuditResult& result) {
   if (result.verdict == Verdict::inconclusive) add("Why undecided", why_undecided(result));
   if (const std::optional<Finding> leak = counted_leak(result)) {
     add("What leaks", what_leaks(*leak, result));
+    add("Worst hit", worst_hit(result));
     const Named<std::string> causes =
         causes_of(result.verdict == Verdict::leak_found ? result.findings : result.tolerated);
     std::ranges::copy(causes, std::back_inserter(answers));
     if (causes.empty()) add("Why", unexplained(*leak));
-    add("To whom", to_whom(*leak));
-    add("Other attackers", other_attackers(result));
+    add("To whom", to_whom(*leak, result));
+    add("Attackers", other_attackers(result));
     if (result.what_if.figures) add("What if", what_is_left(*result.what_if.figures));
   } else if (result.verdict == Verdict::no_leak_found) {
     add("Attackers",
@@ -204,8 +182,12 @@ Named<std::string> answers_of(const AuditResult& result) {
     add("Population", in_the_population(*result.attackers.figures, counted_leak(result).has_value()));
   if (result.verdict == Verdict::leak_found) add("Limits", limits_after_leak(result));
   if (result.epsilon.figures) add("Privacy claim", describe(*result.epsilon.figures, result).summary);
-  if (result.verdict == Verdict::no_leak_found && result.utility.figures)
-    add("Usefulness", usefulness_of(*result.utility.figures));
+  if (result.verdict == Verdict::no_leak_found && result.utility.figures) {
+    add("Usefulness",
+        fmt::format(
+            "It scores {:.2f}, where 1 is as useful as the real table. That says nothing about privacy.",
+            result.utility.figures->score));
+  }
   return answers;
 }
 
@@ -254,10 +236,21 @@ Named<std::string> causes_of(std::span<const Finding> findings) {
   return causes;
 }
 
-std::string usefulness_of(const UtilityFigures& figures) {
+std::string what_if_basis(const WhatIfFigures& figures) {
   return fmt::format(
-      "It scores {:.2f}, where 1 is as useful as the real table. That says nothing about privacy.",
-      figures.score);
+      "The estimates under 'What if' come from a quick test at 1% false alarms, beyond chance. In the "
+      "unchanged release it picks out {} of the members.",
+      remainder_words(figures.as_it_is));
+}
+
+std::vector<std::string_view> lines_of_answer(std::string_view answer) {
+  std::vector<std::string_view> lines;
+  for (std::size_t end = 0; (end = answer.find(item_mark)) != std::string_view::npos;) {
+    lines.push_back(answer.substr(0, end));
+    answer.remove_prefix(end + item_mark.size());
+  }
+  lines.push_back(answer);
+  return lines;
 }
 
 std::string words_for(TestResult outcome) {
@@ -274,6 +267,8 @@ std::string words_for(TestResult outcome) {
       return "not refuted";
     case TestResult::method_only:
       return "method only";
+    case TestResult::not_recorded:
+      return "not recorded";
     case TestResult::not_tested:
       break;
   }

@@ -26,6 +26,8 @@ enum class TestResult {
   not_refuted,
   /// Linkage was measured on a simulated release.
   method_only,
+  /// An assessment has no finding, and does not keep whether the attack could run.
+  not_recorded,
   not_tested,
 };
 
@@ -63,8 +65,13 @@ inline constexpr const char* first_release_note =
 std::string never_searched(const AuditRecord& record);
 /// The causes of the largest leaks, of two mechanisms at most. None if no mechanism is known.
 Named<std::string> causes_of(std::span<const Finding> findings);
-/// The score in a sentence or two.
-std::string usefulness_of(const UtilityFigures& figures);
+/// For the annex: what page one's estimates of the remaining leak are measured against.
+std::string what_if_basis(const WhatIfFigures& figures);
+
+/// An answer may end in a list. This opens each of its items.
+inline constexpr std::string_view item_mark = "\n- ";
+/// The answer's text, and then its items.
+std::vector<std::string_view> lines_of_answer(std::string_view answer);
 
 /// "no finding"
 std::string words_for(TestResult outcome);

@@ -24,7 +24,11 @@ std::size_t letters(std::string_view text) {
 /// The label stands to the left of its text.
 std::string labelled(const std::string& label, std::string_view text) {
   constexpr std::size_t label_width = 18;
-  return wrapped(text, label_width).replace(0, label.size(), label);
+  const std::vector<std::string_view> lines = lines_of_answer(text);
+  std::string answer = wrapped(lines[0], label_width).replace(0, label.size(), label);
+  for (const std::string_view item : std::span(lines).subspan(1))
+    answer += wrapped(item, label_width + 2).replace(label_width, 1, "-");
+  return answer;
 }
 
 std::string searched_sentences(const FrontPage& page) {

@@ -55,7 +55,22 @@ std::string exposure_sentence(const AuditResult& result) {
   return fmt::format("It exposes {}.", head_count(*leak->size, result.record));
 }
 
+std::string tolerance_clause(const AuditResult& result) {
+  return result.tolerated.empty() ? "" : " " + tolerance_sentence(result.record);
+}
+
 }  // namespace
+
+std::string tolerated_share(const AuditRecord& record) {
+  const auto limit = std::ranges::find(record.thresholds, "tolerate", &Threshold::name);
+  // Unrounded, since somebody signs for it.
+  return limit == record.thresholds.end() ? "0%" : fmt::format("{:g}%", 100 * limit->value);
+}
+
+std::string tolerance_sentence(const AuditRecord& record) {
+  return fmt::format("Whoever ran the audit chose to tolerate a leak that exposes up to {} of the people.",
+                     tolerated_share(record));
+}
 
 std::optional<Finding> counted_leak(const AuditResult& result) {
   std::vector<Finding> leaks = result.verdict == Verdict::leak_found ? result.findings : result.tolerated;
@@ -68,19 +83,22 @@ VerdictWords verdict_words(const AuditResult& result) {
   if (result.verdict == Verdict::leak_found) {
     return {"Leak found: do not share this release", exposure_sentence(result),
             "Treat it as personal data. If it has already gone out, tell your data protection officer now." +
-                doubt_clause(result)};
+                doubt_clause(result) + tolerance_clause(result)};
   }
   if (result.verdict == Verdict::inconclusive) {
-    return {"Inconclusive: do not share this release yet",
-            "This audit can neither clear the release nor show that it leaks.",
-            "How many people it exposes is unknown, which is not the same as none."};
+    constexpr const char* headline = "Inconclusive: do not share this release yet";
+    if (result.tolerated.empty()) {
+      return {headline, "This audit can neither clear the release nor show that it leaks.",
+              "How many people it exposes is unknown, which is not the same as none."};
+    }
+    return {
+        headline, exposure_sentence(result),
+        "That leak is within the limit, but this audit cannot clear the release." + tolerance_clause(result)};
   }
   if (!result.tolerated.empty()) {
-    return {
-        "No leak found beyond the tolerated size", exposure_sentence(result),
-        "Whoever ran the audit declared a leak of that size tolerable. Whether to share the release is your "
-        "decision." +
-            unattacked_clause(result)};
+    return {"Leak found, within the tolerated " + tolerated_share(result.record), exposure_sentence(result),
+            tolerance_sentence(result.record) + " Whether to share the release is your decision." +
+                unattacked_clause(result)};
   }
   return {
       "No leak found", "No attack did clearly better on the people in the real table than on others.",

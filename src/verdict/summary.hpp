@@ -19,6 +19,11 @@ struct VerdictWords {
 /// The leak whose size a report counts: the largest of those that decide the verdict.
 std::optional<Finding> counted_leak(const AuditResult& result);
 
+/// "5%": the limit that `tolerate` set.
+std::string tolerated_share(const AuditRecord& record);
+/// Who set that limit, and what it limits.
+std::string tolerance_sentence(const AuditRecord& record);
+
 /// These two need the rest of the result to be complete.
 VerdictWords verdict_words(const AuditResult& result);
 /// The same words as one paragraph.

@@ -54,6 +54,12 @@ def test_the_first_releases_report_takes_new_texts(synthwatch, stored, tmp_path)
     assert "Étude 12" in (tmp_path / "report.html").read_text()
 
 
+def test_the_texts_may_open_with_a_byte_order_mark(synthwatch, tmp_path):
+    (tmp_path / "about.json").write_text(json.dumps(ABOUT, ensure_ascii=False), encoding="utf-8-sig")
+    synthwatch("report", FIRST_RELEASE, "--about", "about.json", "--out", "out", cwd=tmp_path)
+    assert json.loads((tmp_path / "out" / "report.json").read_text())["record"]["about"] == ABOUT
+
+
 def test_no_input_is_replaced(synthwatch, stored, tmp_path):
     (tmp_path / "link").symlink_to(stored / "out")
     before = [(stored / name).read_bytes() for name in ("out/report.json", "about.json")]
@@ -70,14 +76,22 @@ def test_no_input_is_replaced(synthwatch, stored, tmp_path):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ('"Jansen",1970\n', "is not a JSON object"),
-        ('["title"]', "is not a JSON object"),
-        ('{"titel": "x"}', "unknown key 'titel'; choose from title, author"),
-        ('{"date": 2027}', "'date' must be a text"),
+        (b'"Jansen",1970\n', "line 1, column 9"),
+        (b'"Jansen,1970\n', "must be JSON, saved as UTF-8"),
+        ('{"title": "x"}'.encode("utf-16"), "line 1, column 1"),
+        ('{"title": "Étude"}'.encode("cp1252"), "ill-formed UTF-8"),
+        ('{\n"title": \u201cx\u201d}'.encode(), "line 2, column 10"),
+        (b'{"title": "x",}', "unexpected '}'"),
+        (b'{"title": "Jansen,\n"}', "must be escaped"),
+        (rb'{"title": "C:\data"}', "after backslash"),
+        (b'{"date": 1e999}', "a text in quotes"),
+        (b'["title"]', "is not a JSON object"),
+        (b'{"titel": "x"}', "unknown key 'titel'; choose from title, author"),
+        (b'{"date": 2027}', "'date' must be a text"),
     ],
 )
 def test_bad_texts_are_refused_before_the_audit(synthwatch, stored, tmp_path, text, message):
-    (tmp_path / "bad.json").write_text(text)
+    (tmp_path / "bad.json").write_bytes(text)
     run = synthwatch(
         "audit", *TABLES, "--about", tmp_path / "bad.json", "--out", tmp_path / "out", cwd=stored
     )

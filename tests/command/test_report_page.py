@@ -15,7 +15,7 @@ AWKWARD_NAMES = ["<script>alert(1)</script>", "<img src=x.png>", 'âge & "v1"', 
 HEADLINES = {
     "leaking": "Leak found: do not share this release",
     "clean": "No leak found",
-    "tolerated": "No leak found beyond the tolerated size",
+    "tolerated": "Leak found, within the tolerated 50%",
     "inconclusive": "Inconclusive: do not share this release yet",
     "wide": "Leak found: do not share this release",
 }
@@ -220,6 +220,7 @@ def test_what_a_crowded_page_one_cuts_is_in_the_annex(crowded):
     page = crowded("a study of outcomes ", 3000)
     assert_page_one_is_one_sheet(page)
     assert "(in full in the annex)" in page.inner_text(".about")
+    assert "clear nothing" in page.inner_text(".answers")
     assert "a study of outcomes " * 150 in page.text_content("#in-full")
     lines = "".join(f"{i:064x}\n" for i in range(40))
     assert hashlib.sha256(lines.encode()).hexdigest() in page.inner_text(".files")
@@ -256,4 +257,5 @@ def test_an_assessed_release_has_the_same_sheet_to_sign(synthwatch, opened, audi
     page = opened("assessed", media="print", file="assess.html")
     assert_page_one_is_one_sheet(page)
     assert hashlib.sha256((audits / "release.csv").read_bytes()).hexdigest() in page.inner_text(".files")
+    assert "release.csv" in page.inner_text(".files")
     assert "The registry" in page.inner_text(".about")

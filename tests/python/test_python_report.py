@@ -16,10 +16,18 @@ def test_the_texts_come_from_a_dict_or_a_file(tables, tmp_path):
 
 
 @pytest.mark.parametrize(
+    "date", [datetime.date(2027, 1, 4), datetime.datetime.fromisoformat("2027-01-04T09:30")]
+)
+def test_the_date_may_be_a_date(tables, date):
+    report = synthwatch.audit(**tables, only="checks", about={"date": date})
+    assert report.to_dict()["record"]["about"] == {"date": "2027-01-04"}
+
+
+@pytest.mark.parametrize(
     ("about", "error", "message"),
     [
         ({"study": "x"}, synthwatch.Error, "`about=`: unknown key 'study'"),
-        ({"date": datetime.date(2027, 1, 4)}, synthwatch.Error, "'date' must be a text"),
+        ({"date": 2027}, synthwatch.Error, "'date' must be a text"),
         ("missing.json", synthwatch.Error, "cannot read missing.json"),
         (["title"], TypeError, "must be a dict"),
     ],

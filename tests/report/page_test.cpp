@@ -4,6 +4,7 @@
 #include "model/named.hpp"
 #include "report/html/fitting.hpp"
 #include "report/html/parts.hpp"
+#include "report/studies/release_files.hpp"
 #include "support/trial.hpp"
 #include "synthwatch/report.hpp"
 
@@ -48,7 +49,7 @@ TEST(Page, OnlyTheLargestLeakIsCountedInPeople) {
   EXPECT_THAT(to_html(result), AllOf(HasSubstr("about 400 of the 2,000 people"), HasSubstr("\"20 in 100\"")));
   EXPECT_THAT(to_text(result),
               AllOf(HasSubstr("about 400 of the 2,000"), Not(HasSubstr("340")), Not(HasSubstr("120"))));
-  EXPECT_THAT(answer_under(result, "Other attackers"), HasSubstr("to recognise it exposes 6% (copies)."));
+  EXPECT_THAT(answer_under(result, "Attackers"), HasSubstr("to recognise it exposes 6% (copies)."));
   EXPECT_THAT(answer_under(result, "To whom"), HasSubstr("two tables"));
 }
 
@@ -67,7 +68,7 @@ TEST(Page, TheLeastInformedAttackerIsCreditedWithTheBestAttackOpenToThem) {
   const AttackFigures nearest{.attacker = Knowledge::release,
                               .tpr_at_fpr = {{"0", {}}, {"0.001", {}}, {"0.01", {0.51, 0.4, 0.6}}}};
   result.membership.figures = MembershipFigures{.attacks = {{"dcr", {nearest}}}};
-  EXPECT_THAT(answer_under(result, "Other attackers"), HasSubstr("the person's whole record exposes 50%"));
+  EXPECT_THAT(answer_under(result, "Attackers"), HasSubstr("the person's whole record exposes 50%"));
 }
 
 TEST(Page, TheLadderAndThePopulationStandOnPageOne) {
@@ -80,9 +81,19 @@ TEST(Page, TheLadderAndThePopulationStandOnPageOne) {
       .candidates = {Rung{.picked_out = {0.7, 0.6, 0.8}, .precision = Estimate{0.41, 0.3, 0.5}}},
       .population = {PopulationFigures{.member_share = 0.01,
                                        .identity_disclosure = {IdentityDisclosure{{0.125, 0.1, 0.15}}}}}};
-  EXPECT_THAT(answer_under(result, "Other attackers"),
-              AllOf(HasSubstr("2% by knowing only a person's age and sex"), HasSubstr("30% by"),
-                    HasSubstr("70% by")));
+  result.findings.push_back(leak_of(FindingKind::singling_out, {0.37, 0.3, 0.4}));
+  const std::string ladder = answer_under(result, "Attackers");
+  EXPECT_THAT(lines_of_answer(ladder),
+              testing::ElementsAre(AllOf(HasSubstr("lower bounds"), HasSubstr("1 in 100")),
+                                   "2% by knowing only a person's age and sex", HasSubstr("30% by"),
+                                   HasSubstr("70% by")));
+  EXPECT_THAT(to_text(result),
+              AllOf(HasSubstr("  - 30% by"), Not(HasSubstr("37%")), Not(HasSubstr("higher"))));
+  EXPECT_THAT(to_html(result), HasSubstr("<li>30% by"));
+  result.findings[0].size = {0.78, 0.7, 0.8};
+  EXPECT_THAT(answer_under(result, "To whom"), HasSubstr("wrongly name more outsiders"));
+  result.findings[0].kind = FindingKind::copies;
+  EXPECT_THAT(answer_under(result, "To whom"), HasSubstr("another harm (copies)"));
   EXPECT_THAT(answer_under(result, "Population"),
               AllOf(HasSubstr("41%"), HasSubstr("0.125"), HasSubstr("0.09")));
   EXPECT_THAT(sections_part(result).markup, testing::StartsWith("<section id=\"attackers\">"));
@@ -108,11 +119,16 @@ TEST(Page, TheCauseTheStepsAndWhatWouldBeLeftComeFirst) {
   result.findings.push_back({.kind = FindingKind::row_order, .mechanism = Mechanism::row_order});
   EXPECT_EQ(answer_under(result, "Second cause"), cause_of(result.findings.back()));
   result.what_if.figures->without.figures->auc = {0.6, 0.55, 0.65};
-  EXPECT_THAT(answer_under(result, "What if"), HasSubstr("at most 2% without them (still a leak)"));
+  EXPECT_THAT(answer_under(result, "What if"),
+              HasSubstr("Without weight and days, it would still leak (at most 2% of the people)."));
   result.what_if.figures->without.figures->auc = {};
   EXPECT_THAT(answer_under(result, "What if"),
-              AllOf(HasSubstr("weight and days"), HasSubstr("66%"), HasSubstr("at most 2% without"),
-                    HasSubstr("5% with"), HasSubstr("clear nothing")));
+              AllOf(HasSubstr("days, a quick test sees no leak"), Not(HasSubstr("66%")),
+                    HasSubstr("With them coarsened to 10 bands, it would still leak (5%)."),
+                    HasSubstr("clear nothing")));
+  EXPECT_THAT(reach_part(result).markup, HasSubstr("66%"));
+  result.what_if.figures->columns = {"weight"};
+  EXPECT_THAT(answer_under(result, "What if"), HasSubstr("With it coarsened"));
   for (const Step& step : advice_for(result)) {
     for (const std::string& form : {to_text(result), to_html(result), to_json(result)})
       EXPECT_THAT(form, HasSubstr(step.lead));
@@ -181,6 +197,81 @@ TEST(Page, ATextIsCutBetweenCharactersAndKeptInFull) {
   EXPECT_EQ(author, "A. Jansen");
 }
 
+TEST(Page, TheUsersTextsGiveWayFirstAndFindingsLoseWholeSentences) {
+  std::string finding = "These estimates clear nothing.";
+  for (int i = 0; i < 12; ++i) finding += " It exposes 5.5% of the people in it.";
+  bool was_cut = false;
+  for (int other_lines = 0; other_lines < 50; ++other_lines) {
+    std::string title(300, 'x');
+    std::string purpose(3000, 'x');
+    std::string answer = finding;
+    const Fit fit = fit_to_one_sheet(std::vector<FittedText>{{"Title", &title, Prominence::title},
+                                                             {"Purpose", &purpose, Prominence::particular},
+                                                             {"What if", &answer}},
+                                     other_lines + 10);
+    if (answer == finding) continue;
+    was_cut = true;
+    EXPECT_EQ(fit.density, 4);
+    EXPECT_LT(purpose.size(), 60U);
+    EXPECT_LT(title.size(), 90U);
+    EXPECT_THAT(answer, AllOf(HasSubstr("clear nothing"), testing::EndsWith(". (in full in the annex)")));
+  }
+  EXPECT_TRUE(was_cut);
+}
+
+TEST(Page, AGroupThatIsClearlyWorseOffIsNamed) {
+  for (const Verdict verdict : {Verdict::leak_found, Verdict::no_leak_found}) {
+    AuditResult result = result_with(verdict);
+    (verdict == Verdict::leak_found ? result.findings : result.tolerated)
+        .push_back(leak_of(FindingKind::copies, {0.15, 0.1, 0.2}));
+    const AttackFigures attack{.auc = {0.57, 0.53, 0.61},
+                               .tpr_at_fpr = {{"0.01", {}}, {"0.1", {0.24, 0.2, 0.3}}}};
+    MembershipFigures& figures = result.membership.figures.emplace();
+    figures.attacks = {{"dcr", {attack}}};
+    figures.headline = "dcr";
+    std::optional<GroupRisk>& worst = figures.exposure.figures.emplace().worst_subgroup;
+    worst = GroupRisk{"diagnosis = HIV", 57, {1, 0.76, 1}, {1, 0.25, 1}};
+    EXPECT_THAT(
+        answer_under(result, "Worst hit"),
+        AllOf(HasSubstr("diagnosis = HIV"), HasSubstr("100% of them, against 24%"), Not(HasSubstr("57"))));
+    worst = GroupRisk{"sex = f", 200, {0.65, 0.5, 0.8}, {0.4, 0.2, 0.6}};
+    EXPECT_THAT(to_text(result), Not(HasSubstr("sex = f")));
+  }
+}
+
+TEST(Page, ADoubtThatBecameAFindingLeavesTheOtherTestsStanding) {
+  Finding names = leak_of(FindingKind::identifiers, {0.01, 0.005, 0.02});
+  names.message = "The release repeats the real 'name' of 5 persons (1.3%), far more than chance explains.";
+  AuditResult result = result_with(Verdict::leak_found, {names});
+  result.limits = {"The release repeats the real 'name' of 5 persons (1.3%). So few may be namesakes."};
+  EXPECT_THAT(to_text(result), AllOf(Not(HasSubstr("More may leak")), Not(HasSubstr("Undecided"))));
+  result.tolerated.swap(result.findings);
+  result.verdict = Verdict::inconclusive;
+  EXPECT_THAT(to_html(result), AllOf(HasSubstr("about 20 of the 2,000"), Not(HasSubstr("is unknown"))));
+}
+
+TEST(Page, AnAssessedFileIsNamedWithItsScoresAndWhatCouldHaveBeenMissed) {
+  AssessResult result{
+      .recommended = "mine",
+      .settings = {{.name = "mine", .utility = 0.58, .repeats = {{.risk = Estimate{0.02, 0, 0.05}}}}},
+      .record = {.inputs = {{"real", "real.csv", "", 800}}, .thresholds = {{"tolerate", 0.025, "user"}}},
+      .release = AssessedRelease{.cleared = true,
+                                 .file = InputRecord{"synthetic", "the release", "", 800},
+                                 .utility = {UtilityFigures{.score = 1}}}};
+  name_release(result, "out/final.csv");
+  const FrontPage page = front_page_of(result);
+  EXPECT_THAT(page.subject, testing::EndsWith("to make final.csv"));
+  EXPECT_THAT(page.words.remark, HasSubstr("missed a leak that exposes up to 4%"));
+  EXPECT_THAT(value_named(page.answers, "Usefulness"),
+              AllOf(HasSubstr("The file scores 1.00"), HasSubstr("average 0.58")));
+  for (const FindingKind kind : {FindingKind::linkage, FindingKind::reconstruction, FindingKind::epsilon})
+    EXPECT_EQ(page.tests.at(kind), TestResult::not_tested);
+  result.settings[0].k = 5;
+  result.settings[0].repeats[0].tolerated = {leak_of(FindingKind::copies, {0.01, 0, 0.02})};
+  EXPECT_EQ(front_page_of(result).tests.at(FindingKind::linkage), TestResult::no_finding);
+  EXPECT_EQ(front_page_of(result).words.headline, "Leak found, within the tolerated 2.5%");
+}
+
 TEST(Page, NoTestReadsAsPassedIfTheAuditCouldNotClear) {
   EXPECT_THAT(to_html(result_with(Verdict::no_leak_found)), HasSubstr("no finding"));
   AuditResult limited = result_with(Verdict::inconclusive);
@@ -202,6 +293,9 @@ TEST(Page, ALimitBringsNoSecondCountAfterALeak) {
 TEST(Page, AToleratedLeakDoesNotLookLikeACleanPass) {
   AuditResult result = result_with(Verdict::no_leak_found);
   result.tolerated = {leak_of(FindingKind::copies, {0.01, 0.005, 0.02})};
+  result.record.thresholds = {{"tolerate", 0.125, "user"}};
+  EXPECT_THAT(summary_of(result), AllOf(testing::StartsWith("Leak found, within the tolerated 12.5%."),
+                                        HasSubstr("up to 12.5% of the people")));
   EXPECT_THAT(to_html(result), AllOf(HasSubstr("banner qualified"), HasSubstr("about 20 of the 2,000"),
                                      HasSubstr("leak tolerated"), Not(HasSubstr("No attack did"))));
 }

@@ -10,6 +10,8 @@
 namespace synthwatch {
 
 enum class Prominence {
+  /// A heading that is the user's text.
+  title,
   heading,
   detail,
   /// One of the user's texts. Two short ones share a line.
@@ -26,14 +28,14 @@ struct FittedText {
 };
 
 struct Fit {
-  /// From 0 to 3: how far the stylesheet shrinks the printed type.
+  /// From 0 to 4: how far the stylesheet shrinks the printed type.
   int density = 0;
   /// The texts that were cut, in full.
   Named<std::string> cut_texts;
 };
 
-/// Shrinks the type first. If that is not enough, it cuts the longest texts in place. `other_lines` is what
-/// the list of files takes.
+/// Shrinks the type, then cuts the user's texts, then takes the smallest type. Only then do the longest
+/// findings lose their last sentences. Texts are cut in place. `other_lines` is what the list of files takes.
 Fit fit_to_one_sheet(std::span<const FittedText> texts, double other_lines);
 
 /// At most as wide as so many ordinary letters, and an ellipsis if something was cut.

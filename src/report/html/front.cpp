@@ -54,7 +54,7 @@ std::string_view gloss_of(FindingKind kind) {
     case FindingKind::copies:
       return "real rows, exact or nearly";
     case FindingKind::values:
-      return "one person's, reused";
+      return "a person's values are reused";
     case FindingKind::identifiers:
       return "real names, numbers or text";
     case FindingKind::row_order:
@@ -69,6 +69,11 @@ std::string_view gloss_of(FindingKind kind) {
       break;
   }
   return "";
+}
+
+Html answer_markup(std::string_view answer) {
+  const std::vector<std::string_view> lines = lines_of_answer(answer);
+  return prose(lines[0]) + bullets({lines.begin() + 1, lines.end()});
 }
 
 Html test_list(const FrontPage& page) {
@@ -157,7 +162,7 @@ std::string page_with_annex(const FrontPage& page, const Html& annex) {
   if (!has_own_title) title = page.title;
   const std::string whole_title = title;
 
-  std::vector<FittedText> texts{{"Title", &title, Prominence::heading},
+  std::vector<FittedText> texts{{"Title", &title, Prominence::title},
                                 {"Tables", &shown.subject, Prominence::detail},
                                 {"Verdict", &shown.words.headline, Prominence::heading},
                                 {"Verdict", &shown.words.lead, Prominence::detail},
@@ -179,7 +184,7 @@ std::string page_with_annex(const FrontPage& page, const Html& annex) {
     }
   }
   Html answers;
-  for (const auto& [label, text] : shown.answers) answers += definition(label, prose(text));
+  for (const auto& [label, text] : shown.answers) answers += definition(label, answer_markup(text));
   Html steps;
   for (const Step& step : shown.steps) steps += html("<li><b>{}.</b> {}</li>\n", step.lead, prose(step.text));
   Html in_full;

@@ -127,6 +127,7 @@ Html reach_part(const AuditResult& result) {
     limits.push_back(fmt::format("The attacks tried {} of the {}. Counts of people are scaled up from those.",
                                  whole(figures->members), counted(people, "member")));
   }
+  if (result.what_if.figures) limits.push_back(what_if_basis(*result.what_if.figures));
   return paragraph(missed_leak_sentences(result)) + bullets(limits) + skipped_tests(result);
 }
 

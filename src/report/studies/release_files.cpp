@@ -56,6 +56,11 @@ void check_assess_outputs(const Table& real, const AssessOptions& options,
   check_nothing_else_in(release, outputs);
 }
 
+void name_release(AssessResult& result, const std::filesystem::path& release) {
+  if (result.release && result.release->cleared)
+    result.release->file.value().source = (release / "").parent_path().string();
+}
+
 void save(const AssessResult& result, const std::filesystem::path& folder,
           const std::filesystem::path& release) {
   std::vector<OutputFile> files;

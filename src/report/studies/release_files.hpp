@@ -12,4 +12,7 @@ namespace synthwatch {
 void check_assess_outputs(const Table& real, const AssessOptions& options,
                           const std::filesystem::path& release);
 
+/// Gives a cleared release the name that it will be written under, for the page that is signed.
+void name_release(AssessResult& result, const std::filesystem::path& release);
+
 }  // namespace synthwatch

@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include "generators/synthesise.hpp"
+#include "report/terminal.hpp"
 #include "support/trial.hpp"
 #include "synthwatch/report.hpp"
 
@@ -45,7 +46,7 @@ TEST(Reconstruction, AnIndependentSampleIsNotAccusedUnderAnyMethod) {
     const AuditResult result = audit(trial.inputs(trial.fresh), reconstruction_only(method, 2));
     EXPECT_TRUE(result.findings.empty());
     EXPECT_EQ(figures_of(result).attacks.at(1).second.near_hits, 0);
-    EXPECT_NE(to_text(result).find("safety"), std::string::npos);
+    EXPECT_NE(sections_text(result).find("safety"), std::string::npos);
   }
 }
 
