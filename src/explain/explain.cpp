@@ -58,9 +58,11 @@ void explain_leak(const Case& audited, const Diagnosis& diagnosis, Finding& leak
 void explain(const Case& audited, AuditResult& result) {
   const std::vector<Finding> leaks = leaks_of(result);
   result.what_if.not_assessed =
-      leaks.empty() ? "No leak was found." : "It needs the membership attacks, and a fit holdout.";
+      leaks.empty() ? "No leak was found." : "It needs all the membership attacks, and a fit holdout.";
   if (leaks.empty()) return;
-  const bool has_scores = result.membership.figures && !has_kind(result.findings, FindingKind::holdout);
+  // With only some attacks, every leak would look like the one that they seek.
+  const bool has_scores = result.membership.figures && runs_all_attacks(audited.options) &&
+                          !has_kind(result.findings, FindingKind::holdout);
   const auto witnesses =
       has_scores ? witnesses_among(scores_of(audited), audited.labels) : std::vector<Witness>();
   const Diagnosis diagnosis = diagnose(audited, witnesses, has_kind(leaks, FindingKind::membership));

@@ -8,6 +8,7 @@
 #include "base/wording.hpp"
 #include "model/sizes.hpp"
 #include "options/option.hpp"
+#include "sections/membership/scores.hpp"
 #include "verdict/holdout_control.hpp"
 #include "verdict/summary.hpp"
 
@@ -145,7 +146,7 @@ std::vector<std::string> limits_of(const Case& audited) {
   }
   if (!options.only.empty())
     limits.push_back(fmt::format("{} left sections out. Run without it to clear a release.", "only"_option));
-  if (!options.attacks.empty() && !contains(options.attacks, "all")) {
+  if (!runs_all_attacks(options)) {
     limits.push_back(
         fmt::format("{} left attacks out. Run without it to clear a release.", "attacks"_option));
   }

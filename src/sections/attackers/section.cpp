@@ -65,7 +65,7 @@ class Ladder {
 std::vector<ScoredAttack> look_up(const Case& audited) {
   const View& view = *audited.view;
   std::vector<ScoredAttack> lookups{{own_values_attack, Knowledge::release, own_values(view)}};
-  if (!audited.options.attacks.empty() && !contains(audited.options.attacks, "all")) return lookups;
+  if (!runs_all_attacks(audited.options)) return lookups;
   lookups.push_back({"gap_ranks", Knowledge::reference, gap_in(view, Space::ranks)});
   if (view.subsets().convincing.empty()) return lookups;
   const Indices& columns = view.subsets().likeliest;

@@ -45,6 +45,10 @@ std::vector<ScoredAttack> score_targets(const Case& audited) {
 
 }  // namespace
 
+bool runs_all_attacks(const AuditOptions& options) {
+  return options.attacks.empty() || contains(options.attacks, "all");
+}
+
 PersonScores run_chosen(const Case& audited, const AttackFilter& is_wanted, bool with_clues) {
   if (audited.persons.cohort != nullptr) return attack_persons(audited, is_wanted, with_clues);
   std::vector<MembershipAttack> attacks = attacks_under(audited.options);

@@ -12,6 +12,9 @@ namespace synthwatch {
 /// The attack that learns from all the others, out of fold.
 inline constexpr const char* combined_attack = "combined";
 
+/// Whether the options leave none of the usual attacks out.
+bool runs_all_attacks(const AuditOptions& options);
+
 /// Gives the rows their roles, and runs the membership attacks that the options ask for: once, whichever
 /// section asks first. It needs a holdout. Those that could not run come last.
 const std::vector<ScoredAttack>& scores_of(const Case& audited);
