@@ -130,7 +130,7 @@ def test_the_bundled_openssl_reads_nothing_from_the_folder_of_the_build():
 
 def test_pip_builds_from_a_git_url_with_extras(tmp_path):
     environment = Environment(sys.executable, tmp_path)
-    environment.run("pip", "install", "-q", f"synthwatch[parquet,excel] @ git+file://{ROOT}")
+    environment.run("pip", "install", "-q", f"synthwatch[parquet,excel] @ git+file://localhost{ROOT}")
     assert {"pyarrow", "python-calamine"} <= {name.replace("_", "-") for name in environment.packages()}
     assert "Release 2" in environment.run("synthwatch", "demo")
     environment.run("python", "-c", EXAMPLE)
