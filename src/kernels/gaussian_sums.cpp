@@ -37,6 +37,11 @@ Points measured_from(std::span<const float> middle, Points points) {
   return points;
 }
 
+PackedBase packed_from(std::span<const float> middle, Points centres) {
+  const Indices order = first_indices(centres.rows());
+  return {measured_from(middle, std::move(centres)), order};
+}
+
 }  // namespace
 
 double Squeeze::square(std::span<const float> a, std::span<const float> b) const {
@@ -50,10 +55,10 @@ double Squeeze::square(std::span<const float> a, std::span<const float> b) const
   return std::max(scale * square - along * along, 0.0);
 }
 
-GaussianSums::GaussianSums(const Points& centres)
+GaussianSums::GaussianSums(Points centres)
     : middle_(middle_of(centres)),
       codes_(centres.codes),
-      centres_(measured_from(middle_, centres), first_indices(centres.rows())),
+      centres_(packed_from(middle_, std::move(centres))),
       squares_(centres_.panels()) {
   for (std::size_t place = 0; place < centres_.panels() * panel_rows; ++place) {
     double square = place < centres_.size() ? 0 : HUGE_VAL;

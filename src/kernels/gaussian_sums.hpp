@@ -19,7 +19,7 @@ struct Squeeze {
 /// Sums of the kernel exp(-squared distance / 2) over fixed centres.
 class GaussianSums {
  public:
-  explicit GaussianSums(const Points& centres);
+  explicit GaussianSums(Points centres);
 
   /// ln of the sum for each query, within 2e-4 of 1 + its size. It is finite however far the query is, and
   /// equal queries get equal sums. An unequal code adds the queries' `mismatch`.
