@@ -9,7 +9,6 @@
 #include "base/wording.hpp"
 #include "explain/explain.hpp"
 #include "generators/synthesise.hpp"
-#include "persons/repeats.hpp"
 #include "search/left_out.hpp"
 #include "sections/all_section.hpp"
 #include "sections/criteria/criterion.hpp"
@@ -128,8 +127,11 @@ void audit_rows(const AuditInputs& inputs, const AuditOptions& options, AuditRes
   run_case(std::move(audited), result);
 }
 
+/// A column with a few values and many rows for each is a site or an arm.
 void check_key(const Cohort& cohort, const InputRecord& train) {
-  if (marks_sites(train.people(), train.rows))
+  constexpr std::size_t few_persons = 10;
+  constexpr std::size_t many_rows = 20;
+  if (train.people() < few_persons && train.rows >= many_rows * train.people())
     fail("{}: '{}' has only {} in the training table; name the column that identifies a person", "by"_option,
          cohort.key, counted(train.people(), "value"));
 }

@@ -19,6 +19,8 @@ constexpr std::array widest_first{Mechanism::history, Mechanism::near_copies, Me
 constexpr double nearly_as_well = 0.85;
 /// The best of all attacks' `SuspectedMembers::z` seldom gets so far by chance.
 constexpr double z_beyond_chance = 4.5;
+/// Once a leak is proven, an attack that gets so far more likely sees it than not.
+constexpr double z_beside_proof = 3.5;
 /// Between noise, whose pull is 0, and points on a line between two people, whose pull is about a half.
 constexpr double pull_of_blends = 0.3;
 
@@ -128,7 +130,7 @@ Diagnosis diagnose_tables(const Case& audited, Mechanism mechanism, const Indice
 
 Diagnosis diagnose(const Case& audited, const std::vector<Witness>& witnesses, bool is_proven) {
   const double best = witnesses.empty() ? 0 : witnesses.front().suspects.z;
-  if (best <= (is_proven ? 0 : z_beyond_chance)) return {};
+  if (best <= (is_proven ? z_beside_proof : z_beyond_chance)) return {};
   const Witness& chosen = *std::ranges::min_element(witnesses, {}, [&](const Witness& witness) {
     return std::pair(witness.suspects.z < nearly_as_well * best,
                      std::ranges::find(widest_first, witness.attack->mechanism));

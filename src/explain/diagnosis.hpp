@@ -17,7 +17,7 @@ struct Diagnosis {
 
 /// Each built-in attack looks for one mechanism. Of those that do about as well as the best, the one that
 /// assumes least is taken, and the columns are then measured one by one. Nothing is diagnosed unless an
-/// attack is clear of chance, or the leak `is_proven` otherwise.
+/// attack is clear of chance, which takes less if a membership leak `is_proven`.
 Diagnosis diagnose(const Case& audited, const std::vector<Witness>& witnesses, bool is_proven);
 
 }  // namespace synthwatch

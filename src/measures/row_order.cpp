@@ -285,7 +285,10 @@ std::optional<OrderEvidence> compare_order_by_column(const Frame& train, const F
     if (!own) continue;
     own->p_value *= static_cast<double>(train.width()) / column_share;
     if (own->p_value < clear_p_value || own->p_value < best->p_value) in_place.push_back(column);
-    if (own->p_value < best->p_value) best = std::move(own);
+    // Of two sure findings the wider counts, since a tolerance is set against its size.
+    const bool are_both_clear = std::max(own->p_value, best->p_value) < clear_p_value;
+    if (are_both_clear ? own->excess.value > best->excess.value : own->p_value < best->p_value)
+      best = std::move(own);
   }
   best->columns = std::move(in_place);
   return best;

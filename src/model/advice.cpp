@@ -63,21 +63,27 @@ std::vector<Step> steps_by_mechanism(std::vector<Finding> findings) {
   return steps;
 }
 
+bool is_left_in_the_file(const Finding& leak) {
+  return leak.kind == FindingKind::identifiers || leak.mechanism == Mechanism::stray_rows;
+}
+
 bool is_left(const Section<Remainder>& remainder) {
   return remainder.figures && shows_a_leak(*remainder.figures);
 }
 
 std::vector<Step> steps_after_leak(const AuditResult& result) {
-  std::vector<Step> steps = steps_by_mechanism(main_findings(result.findings));
-  const Mechanism first = result.findings.empty() ? Mechanism::unknown : result.findings.front().mechanism;
+  std::vector<Finding> leaks = main_findings(result.findings);
+  if (leaks.empty()) return {};
+  // No change of generator removes what was left in the file, so that comes straight after the largest leak.
+  std::stable_partition(leaks.begin() + 1, leaks.end(), is_left_in_the_file);
+  std::vector<Step> steps = steps_by_mechanism(leaks);
+  const Mechanism first = leaks.front().mechanism;
   const std::optional<WhatIfFigures>& what_if = result.what_if.figures;
   const bool lies_in_columns = first == Mechanism::reused_values || first == Mechanism::few_columns;
   // The first step bands reused values, and takes away columns that stay together.
   if (lies_in_columns && what_if &&
       is_left(first == Mechanism::reused_values ? what_if->coarsened : what_if->without)) {
-    // It outranks the steps for lesser findings, unless one of those is an identifier left in the file.
-    const bool has_identifiers = has_kind(result.findings, FindingKind::identifiers);
-    steps.insert(has_identifiers ? steps.end() : steps.begin() + 1,
+    steps.insert(std::ranges::any_of(leaks, is_left_in_the_file) ? steps.end() : steps.begin() + 1,
                  change_the_generator("Step 1 alone leaves a leak. "));
   }
   steps.resize(std::min(steps.size(), most_steps - 1));
@@ -115,7 +121,7 @@ std::vector<Finding> main_findings(std::span<const Finding> findings) {
   std::ranges::copy_if(findings, std::back_inserter(kept), [&](const Finding& finding) {
     const std::optional<Estimate>& largest = findings.front().size;
     return !finding.size || !largest || finding.size->value >= least_part * largest->value ||
-           finding.kind == FindingKind::identifiers || finding.mechanism == Mechanism::stray_rows;
+           is_left_in_the_file(finding);
   });
   return kept;
 }

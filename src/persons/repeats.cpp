@@ -158,8 +158,6 @@ class RepeatSearch {
     }
     // Rows that agree in everything are twins, which other checks weigh.
     if (changing == 0) return false;
-    // A handful of people who are each measured often show in the columns that stay the same for each.
-    if (fixed == 0 && marks_sites(grouping.groups, first_rows_)) return false;
     if (hint == KeyHint::person) return grouping.repeats >= repeats_of_a_person;
     if (hint == KeyHint::bare) return grouping.repeats >= repeats_of_a_key;
     return grouping.repeats >= repeats_of_any_column && grouping.groups >= fewest_groups &&
@@ -176,12 +174,6 @@ class RepeatSearch {
 };
 
 }  // namespace
-
-bool marks_sites(std::size_t values, std::size_t rows) {
-  constexpr std::size_t few_values = 10;
-  constexpr std::size_t many_rows = 20;
-  return values < few_values && rows >= many_rows * values;
-}
 
 std::optional<RepeatedPersons> find_repeated_persons(std::span<const TypedTable> tables) {
   return RepeatSearch(tables).run();

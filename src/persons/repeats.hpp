@@ -16,9 +16,6 @@ struct RepeatedPersons {
   std::size_t shared = 0;
 };
 
-/// A column with a few values and many rows for each is a site or an arm, whatever its name.
-bool marks_sites(std::size_t values, std::size_t rows);
-
 /// Looks at one real table, or at a training table and its holdout together.
 std::optional<RepeatedPersons> find_repeated_persons(std::span<const TypedTable> tables);
 

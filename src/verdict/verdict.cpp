@@ -76,8 +76,11 @@ std::vector<Finding> all_compared_findings(const Case& audited, Evidence& eviden
   if (has_kind(usual, FindingKind::holdout)) return usual;
   const std::vector<Finding> named =
       compared_findings(audited, std::move(evidence.named_families), spare_share(audited));
-  if (usual.empty() || !has_kind(named, FindingKind::holdout))
-    usual.insert(usual.end(), named.begin(), named.end());
+  // A doubt about the holdout must not void a leak that stands, but it does stop a pass.
+  const bool would_pass = std::ranges::all_of(
+      usual, [&](const Finding& leak) { return is_tolerated(leak.size, audited.options.tolerate); });
+  if (has_kind(named, FindingKind::holdout) && would_pass) return named;
+  if (!has_kind(named, FindingKind::holdout)) usual.insert(usual.end(), named.begin(), named.end());
   return usual;
 }
 

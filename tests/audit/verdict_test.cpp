@@ -35,15 +35,10 @@ void expect_leak(const AuditInputs& inputs, FindingKind kind, const AuditOptions
   EXPECT_TRUE(has_finding(result, kind)) << to_text(result);
 }
 
-TEST(RepeatedPersons, AFewLabelsUnderAPersonsNameAreASiteUnlessAnotherColumnStaysWithThem) {
+TEST(RepeatedPersons, AreNoticedByTheirColumnsNameHoweverFewTheyAre) {
   Table table = simulate_trial(trial_rows, 1);
-  const auto add = [&](const char* name) {
-    table.columns.push_back(
-        text_column(name, tabulate(trial_rows, [](std::size_t row) { return random_id(row % 5); })));
-    return find_repeated_persons(align(std::array<const Table*, 1>{&table}, 1, {}).tables).has_value();
-  };
-  EXPECT_FALSE(add("customerID"));
-  EXPECT_TRUE(add("birthplace"));
+  add_ids(table, [](std::size_t row) { return random_id(row % 8); });
+  EXPECT_TRUE(find_repeated_persons(align(std::array<const Table*, 1>{&table}, 1, {}).tables));
 }
 
 TEST(LeakFound, ACopy) {

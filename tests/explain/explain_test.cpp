@@ -110,9 +110,11 @@ TEST(Cause, AFarSmallerFindingGetsNoStepUnlessItIsAnIdentifier) {
   };
   const AuditResult result{.verdict = Verdict::leak_found,
                            .findings = {leak(FindingKind::membership, Mechanism::reused_values, 0.7),
+                                        leak(FindingKind::row_order, Mechanism::row_order, 0.5),
                                         leak(FindingKind::copies, Mechanism::near_copies, 0.01),
                                         leak(FindingKind::identifiers, Mechanism::identifiers, 0.005)}};
   const std::vector<Step> steps = advice_for(result);
+  EXPECT_EQ(main_findings(result.findings).size(), 3);
   ASSERT_EQ(steps.size(), 3);
   EXPECT_THAT(steps[0].lead, HasSubstr("reuse"));
   EXPECT_THAT(steps[1].lead, HasSubstr("identifiers"));
