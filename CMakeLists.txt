@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(synthwatch VERSION 0.1.0 LANGUAGES CXX)
+project(synthwatch VERSION 0.1.1 LANGUAGES CXX)
 
 option(SYNTHWATCH_TESTS "Build the tests" OFF)
 option(SYNTHWATCH_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)

@@ -4,13 +4,16 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <array>
 #include <atomic>
 #include <cerrno>
 #include <cstring>
 #include <list>
 
 #include "base/fail.hpp"
+#include "base/sequences.hpp"
 #include "base/system.hpp"
+#include "table/text.hpp"
 
 namespace synthwatch {
 namespace {
@@ -137,6 +140,9 @@ void check_outputs(std::span<const fs::path> outputs, std::span<const fs::path> 
   for (std::size_t i = 0; i < outputs.size(); ++i) {
     const fs::path& output = outputs[i];
     if (is_stream(output)) continue;
+    constexpr std::array binary_formats{".parquet", ".xlsx", ".xls", ".sav", ".dta", ".sas7bdat", ".xpt"};
+    if (contains(binary_formats, fold(output.extension().string())))
+      fail("{} would hold text, not what its name says; end the name in .csv", output.string());
     for (const fs::path& input : inputs) {
       if (!is_same_file(output, input)) continue;
       fail("writing {} would replace the input {}; choose another place", output.string(), input.string());

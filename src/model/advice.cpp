@@ -31,7 +31,7 @@ Step step_for(const Finding& finding) {
   if (finding.kind == FindingKind::holdout) {
     return {"Make a fit holdout",
             "Divide the real table at random with `synthwatch split`, and generate again from its training "
-            "part alone."};
+            "part alone. If you did, the split was unlucky: give it another seed."};
   }
   if (finding.kind == FindingKind::epsilon) {
     return {"Withdraw the privacy claim",

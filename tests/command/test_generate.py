@@ -155,3 +155,12 @@ def test_the_vendors_published_distance_metrics_are_reproduced(synthwatch, publi
     # One run of 2,139 rows has a standard error of 0.006.
     assert metrics["hidden_rate"]["value"] == pytest.approx(0.93, abs=0.015)
     assert metrics["local_cloaking"]["value"] == pytest.approx(11, abs=1)
+
+
+@pytest.mark.parametrize("name", ["release.parquet", "Release.XLSX"])
+def test_a_name_that_promises_another_format_is_refused(synthwatch, people, tmp_path, name):
+    people.to_csv(tmp_path / "real.csv", index=False)
+    finished = synthwatch("generate", "--real", "real.csv", "--method", "smote", "--out", name, cwd=tmp_path)
+    assert finished.returncode == 2
+    assert ".csv" in finished.stderr
+    assert not (tmp_path / name).exists()
