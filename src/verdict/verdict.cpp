@@ -74,7 +74,7 @@ std::vector<Finding> all_compared_findings(const Case& audited, Evidence& eviden
     std::ranges::move(std::exchange(evidence.named_families, {}), std::back_inserter(evidence.families));
   std::vector<Finding> usual = compared_findings(audited, std::move(evidence.families), permutation_share);
   if (has_kind(usual, FindingKind::holdout)) return usual;
-  const std::vector<Finding> named =
+  std::vector<Finding> named =
       compared_findings(audited, std::move(evidence.named_families), spare_share(audited));
   // A doubt about the holdout must not void a leak that stands, but it does stop a pass.
   const bool would_pass = std::ranges::all_of(
