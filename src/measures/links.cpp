@@ -3,6 +3,7 @@
 #include <map>
 
 #include "base/fail.hpp"
+#include "base/matrix.hpp"
 #include "base/random.hpp"
 #include "base/wording.hpp"
 #include "options/option.hpp"

@@ -2,8 +2,10 @@
 
 #include <unordered_map>
 
+#include <algorithm>
 #include "base/parallel.hpp"
 #include "base/random.hpp"
+#include "base/sequences.hpp"
 #include "base/wording.hpp"
 #include "options/option.hpp"
 #include "table/typing.hpp"

@@ -12,6 +12,7 @@
 #include "search/columns.hpp"
 #include "table/column.hpp"
 #include "table/dates.hpp"
+#include "table/frame.hpp"
 
 namespace synthwatch {
 namespace {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include <cmath>
 #include "base/parallel.hpp"
 #include "search/chance.hpp"
 #include "search/clues.hpp"

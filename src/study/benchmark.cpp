@@ -6,6 +6,7 @@
 #include "base/caller.hpp"
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
+#include "base/sequences.hpp"
 #include "io/folders.hpp"
 #include "model/sizes.hpp"
 #include "study/job_dispatch.hpp"
