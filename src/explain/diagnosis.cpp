@@ -108,7 +108,8 @@ Diagnosis diagnose_histories(const Case& audited, const Indices& suspects) {
                       std::back_inserter(carriers));
   }
   const std::vector<std::string> columns = source_columns(cohort, clear_carriers(std::move(carriers)));
-  return {are_fixed(cohort, columns) ? Mechanism::near_copies : Mechanism::history, columns};
+  return {!columns.empty() && are_fixed(cohort, columns) ? Mechanism::near_copies : Mechanism::history,
+          columns};
 }
 
 /// A leak in the rows of one table or several.

@@ -126,13 +126,17 @@ std::vector<ScoredAttack> attack_changed_persons(const Case& audited, const std:
   return run_chosen(with_targets(std::move(changed)), is_wanted, false).attacks;
 }
 
-/// What the attacks pick out together, weighed out of fold. `labels` are those of their first targets.
+bool any_ran(const std::vector<ScoredAttack>& attacks) {
+  return std::ranges::any_of(attacks, [](const ScoredAttack& attack) { return !attack.scores.empty(); });
+}
+
+/// What the attacks pick out together, weighed out of fold. `labels` are those of their first targets. One
+/// must have run.
 Remainder remainder_of(const std::vector<ScoredAttack>& attacks, const Labels& labels) {
   std::vector<Scores> clues;
   for (const ScoredAttack& attack : attacks) {
     if (!attack.scores.empty()) clues.push_back(normal_scores(std::span(attack.scores).first(labels.size())));
   }
-  if (clues.empty()) clues.emplace_back(labels.size());
   const Roc roc(out_of_fold(from_columns<float>(clues), labels, weighing_folds,
                             [](const Matrix<float>& known, std::span<const float> is_member,
                                const Matrix<float>& judged) {
@@ -165,6 +169,7 @@ Section<WhatIfFigures> what_if(const Case& audited, const std::vector<Witness>& 
   if (labels.side(true).empty() || labels.side(false).empty())
     return {.not_assessed = "The holdout is too small beside the training table."};
   const std::vector<ScoredAttack> unchanged = leading_attacks(witnesses);
+  if (!any_ran(unchanged)) return {.not_assessed = "No attack that could be run again points to the leak."};
   const auto is_leading = [&](const MembershipAttack& /*any*/, const std::string& reported) {
     return std::ranges::count(unchanged, reported, &ScoredAttack::name) > 0;
   };
@@ -179,10 +184,14 @@ Section<WhatIfFigures> what_if(const Case& audited, const std::vector<Witness>& 
       left->not_assessed = "No column would be left.";
       continue;
     }
-    left->figures =
-        remainder_of(has_persons ? attack_changed_persons(audited, figures.columns, change, is_leading)
-                                 : attack_changed_rows(audited, labels, figures.columns, change, is_leading),
-                     labels);
+    const std::vector<ScoredAttack> attacks =
+        has_persons ? attack_changed_persons(audited, figures.columns, change, is_leading)
+                    : attack_changed_rows(audited, labels, figures.columns, change, is_leading);
+    if (any_ran(attacks)) {
+      left->figures = remainder_of(attacks, labels);
+    } else {
+      left->not_assessed = "None of the attacks that found the leak can run on what is left.";
+    }
   }
   return {std::move(figures)};
 }
